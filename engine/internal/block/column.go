@@ -1,0 +1,98 @@
+package block
+
+// Kind is the type of one value, in Druid's terms.
+type Kind uint8
+
+// The kinds. String is the zero value, as it is Druid's default.
+const (
+	String Kind = iota
+	Long
+	Float
+	Double
+	Bytes // VARBINARY, which only sketches make sense of
+)
+
+// String returns Druid's name for the kind.
+func (k Kind) String() string {
+	return [...]string{"STRING", "LONG", "FLOAT", "DOUBLE", "COMPLEX"}[k]
+}
+
+// Type is the type of a column.
+type Type struct {
+	Kind Kind
+
+	// List says that a row holds any number of values. Whether they are an
+	// array or a multi-value cell is for the reader to decide.
+	List bool
+}
+
+// String returns Druid's name for the type.
+func (t Type) String() string {
+	if t.List {
+		return "ARRAY<" + t.Kind.String() + ">"
+	}
+	return t.Kind.String()
+}
+
+// A Column holds one column's values for one block. It is read-only, since its
+// slices may be the segment's own.
+//
+// The values stand in the one slice that suits the kind. There is a value for
+// each row, unless the type is a list.
+type Column struct {
+	Type
+
+	IDs     []uint32 // String: positions in Dict, where 0 is null
+	Dict    *Dict
+	Longs   []int64
+	Doubles []float64 // Double, and Float widened
+	Bytes   [][]byte
+
+	// Nulls marks the null values, which have junk beneath them. It is nil if
+	// there are none, and always for strings.
+	Nulls []bool
+
+	// In a list, row i holds values Offsets[i] to Offsets[i+1]-1. Offsets starts
+	// at 0 and ends at the number of values. NullLists, unless nil, marks the
+	// rows that are null rather than empty; they hold no values.
+	Offsets   []int32
+	NullLists []bool
+}
+
+// Values returns the number of values.
+func (c *Column) Values() int {
+	switch c.Kind {
+	case String:
+		return len(c.IDs)
+	case Long:
+		return len(c.Longs)
+	case Bytes:
+		return len(c.Bytes)
+	default:
+		return len(c.Doubles)
+	}
+}
+
+// IsNull reports whether value i is null.
+func (c *Column) IsNull(i int) bool {
+	if c.Kind == String {
+		return c.IDs[i] == NullID
+	}
+	return c.Nulls != nil && c.Nulls[i]
+}
+
+// IsNullList reports whether a row of a list is null.
+func (c *Column) IsNullList(row int) bool {
+	return c.NullLists != nil && c.NullLists[row]
+}
+
+// Span returns the range of values that belong to a row, list or not.
+func (c *Column) Span(row int) (from, to int) {
+	if !c.List {
+		return row, row + 1
+	}
+	return int(c.Offsets[row]), int(c.Offsets[row+1])
+}
+
+// Text returns value i of a string column, or "" if it is null.
+func (c *Column) Text(i int) string { return c.Dict.At(c.IDs[i]) }

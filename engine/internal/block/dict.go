@@ -1,0 +1,71 @@
+package block
+
+// NullID is the id of null in every dictionary.
+const NullID = 0
+
+// A Dict numbers strings, so that work on a string is done once rather than
+// once per row.
+//
+// It only grows: at one address, an id always means the same string. In general
+// it is neither sorted nor free of repeats; see [Source] for one that is.
+type Dict struct {
+	values []string
+}
+
+// NewDict returns a dictionary that holds only null, with room for n strings.
+func NewDict(n int) *Dict {
+	return &Dict{values: make([]string, 1, n+1)}
+}
+
+// Add appends s and returns its id.
+func (d *Dict) Add(s string) uint32 {
+	d.values = append(d.values, s)
+	return uint32(len(d.values) - 1)
+}
+
+// Len returns the number of ids, null's included.
+func (d *Dict) Len() int { return len(d.values) }
+
+// At returns the string with the given id, or "" for null.
+func (d *Dict) At(id uint32) string { return d.values[id] }
+
+// A Memo remembers a result for each id of a dictionary. It computes only those
+// that turn up, and forgets them when the dictionary is another. The zero value
+// is ready to use.
+type Memo[T any] struct {
+	dict    *Dict
+	entries []memoEntry[T]
+	results []T
+}
+
+type memoEntry[T any] struct {
+	result T
+	known  bool
+}
+
+// Map returns compute's result for each value of a string column. The slice
+// is valid until the next call.
+func (m *Memo[T]) Map(c *Column, compute func(id uint32) (T, error)) ([]T, error) {
+	if m.dict != c.Dict {
+		m.dict, m.entries = c.Dict, m.entries[:0]
+	}
+	m.entries = append(m.entries, make([]memoEntry[T], c.Dict.Len()-len(m.entries))...)
+	m.results = Resize(m.results, len(c.IDs))
+
+	entries, results := m.entries, m.results
+	for i, id := range c.IDs {
+		entry := &entries[id]
+		if !entry.known {
+			result, err := compute(id)
+			if err != nil {
+				return nil, err
+			}
+			*entry = memoEntry[T]{result, true}
+		}
+		results[i] = entry.result
+	}
+	return results, nil
+}
+
+// Forget drops every result.
+func (m *Memo[T]) Forget() { m.dict = nil }
