@@ -99,14 +99,18 @@ func (r *Replacement) matches(s string) [][]int {
 }
 
 // Split cuts s around the matches of re as Java's String.split does: empty
-// parts at the end are dropped, though an empty s gives one empty part.
-func Split(re *regexp.Regexp, s string) []string {
+// parts at the end are dropped, though an empty s gives one empty part. It
+// reports false if there would be more than maxParts, those included.
+func Split(re *regexp.Regexp, s string, maxParts int) ([]string, bool) {
 	if s == "" {
-		return []string{""}
+		return []string{""}, true
 	}
-	parts := re.Split(s, -1)
+	parts := re.Split(s, maxParts+1)
+	if len(parts) > maxParts {
+		return nil, false
+	}
 	for len(parts) > 0 && parts[len(parts)-1] == "" {
 		parts = parts[:len(parts)-1]
 	}
-	return parts
+	return parts, true
 }

@@ -1,0 +1,129 @@
+package eval
+
+import "strings"
+
+// A node is part of an expression's tree.
+type node interface {
+	eval(ev *Evaluator) Value
+	resultType(inputs []Input) Type
+	children(yield func(node) bool)
+}
+
+type leaf struct{}
+
+func (leaf) children(func(node) bool) {}
+
+// constant is a literal, or what constants folded to. typ is that of the
+// expression as written, and may be wider than the value's.
+type constant struct {
+	leaf
+	value Value
+	typ   Type
+}
+
+func newConstant(v Value) *constant { return &constant{value: v, typ: v.typ} }
+
+func (c *constant) eval(*Evaluator) Value   { return c.value }
+func (c *constant) resultType([]Input) Type { return c.typ }
+
+// name reads an input: whole where an array is expected, else a value at a time.
+type name struct {
+	leaf
+	slot  int
+	whole bool
+}
+
+func (n *name) eval(ev *Evaluator) Value {
+	if n.whole {
+		return ev.values[n.slot]
+	}
+	return ev.scalars[n.slot]
+}
+
+func (n *name) resultType(inputs []Input) Type {
+	switch in := inputs[n.slot]; {
+	case !in.Multi:
+		return in.Type
+	case n.whole:
+		return in.Type.Array()
+	default:
+		return in.Type.Elem()
+	}
+}
+
+// chain is a run of operators that group to the left, such as a + b - c. It is
+// a list rather than a tree, so that its length costs no stack.
+type chain struct {
+	first node
+	steps []step
+}
+
+type step struct {
+	op      *operator
+	symbol  string
+	offset  int
+	operand node
+}
+
+func (c *chain) children(yield func(node) bool) {
+	for i, more := 0, yield(c.first); more && i < len(c.steps); i++ {
+		more = yield(c.steps[i].operand)
+	}
+}
+
+func (c *chain) resultType(inputs []Input) Type {
+	t := c.first.resultType(inputs)
+	for _, s := range c.steps {
+		t = s.op.result([]Type{t, s.operand.resultType(inputs)})
+	}
+	return t
+}
+
+func (c *chain) eval(ev *Evaluator) Value {
+	left := c.first.eval(ev)
+	var joined []byte // What left holds, while strings are being added up.
+	for i := range c.steps {
+		s := &c.steps[i]
+		if s.op.decides != nil && s.op.decides(left) {
+			left = boolValue(left.isTrue())
+			continue
+		}
+		right := s.operand.eval(ev)
+		var err error
+		if s.op == plus && left.typ == String && right.typ == String {
+			joined, err = appendText(joined, left.text, right.text)
+			left.text = ""
+		} else {
+			left, err = s.op.apply(left, right)
+			joined = nil
+		}
+		if err != nil {
+			return ev.fail(s.symbol, s.offset, err)
+		}
+	}
+	if joined != nil {
+		left.text = string(joined)
+		if err := ev.charge(left); err != nil {
+			return ev.fail("+", c.steps[0].offset, err)
+		}
+	}
+	return left
+}
+
+func appendText(dst []byte, a, b string) ([]byte, error) {
+	if len(dst)+len(a)+len(b) > MaxStringBytes {
+		return nil, errLongString
+	}
+	return append(append(dst, a...), b...), nil
+}
+
+// join is strings.Join within the limit on a string.
+func join(parts []string, separator string) (Value, error) {
+	size := -len(separator)
+	for _, part := range parts {
+		if size += len(separator) + len(part); size > MaxStringBytes {
+			return Value{}, errLongString
+		}
+	}
+	return StringValue(strings.Join(parts, separator)), nil
+}
