@@ -15,8 +15,8 @@ const (
 	maxWidth          = 127
 )
 
-// firstSlots is small because most groups of a large groupBy hold a key or two.
-const firstSlots = 4
+// firstCapacity is small because most groups of a large groupBy hold a key or two.
+const firstCapacity = 2
 
 // spread picks a key's slot. It is random so that no stored sketch can be made
 // to collide; results never depend on it, since they leave in key order.
@@ -24,19 +24,20 @@ var spread = rand.Uint64() | 1
 
 // A TupleBuilder collects keys and their sums, and other sketches, into a
 // [Tuple]. The keys and theta of the result do not depend on the order of
-// adding and merging. It allocates only to grow, up to twice its nominal
-// entries.
+// adding and merging. It allocates only to grow, up to one and a half times its
+// nominal entries.
 type TupleBuilder struct {
-	// The table is open-addressed with linear probing, and at most 3/4 full.
-	// Slot i holds keys[i], zero if free, and values[i*width:][:width], zero if
-	// free. Keys at or above theta are dead, and stay until room is needed.
+	// Entry i is keys[i] with values[i*width:][:width], in order of arrival.
+	// Entries at or above theta are dead, and stay until room is needed.
 	keys   []Key
 	values []float64
-	theta  Key
-	used   int32 // slots, dead ones included
-	k      int32
-	width  int32
-	shift  uint8 // 64 - log2(len(keys))
+	// index is an open-addressed table with linear probing, at most half full.
+	// A slot holds an entry's number plus one, or zero if it is free.
+	index []uint32
+	theta Key
+	k     int32
+	width uint8
+	shift uint8 // 64 - log2(len(index))
 }
 
 // NewTupleBuilder returns a builder that keeps width sums, from 0 to 127, for
@@ -50,7 +51,7 @@ func NewTupleBuilder(nominalEntries, width int) (*TupleBuilder, error) {
 	if width < 0 || width > maxWidth {
 		return nil, fmt.Errorf("sketch: %d values per key: use at most %d", width, maxWidth)
 	}
-	return &TupleBuilder{theta: maxTheta, k: int32(nominalEntries), width: int32(width)}, nil
+	return &TupleBuilder{theta: maxTheta, k: int32(nominalEntries), width: uint8(width)}, nil
 }
 
 // MustNewTupleBuilder is [NewTupleBuilder], but panics on an error.
@@ -83,20 +84,19 @@ func (b *TupleBuilder) add(key Key, values []float64) {
 	if len(values) != int(b.width) {
 		panic(fmt.Sprintf("sketch: Add got %d values for a builder of width %d", len(values), b.width))
 	}
-	if b.keys == nil {
-		b.resize(firstSlots)
+	if b.index == nil {
+		b.grow(firstCapacity)
 	}
-	slot := b.find(key)
-	if b.keys[slot] == 0 {
-		if int(b.used) == len(b.keys)/4*3 {
-			b.makeRoom()
-			b.Add(key, values...)
-			return
-		}
-		b.keys[slot] = key
-		b.used++
+	switch slot := b.find(key); {
+	case *slot != 0:
+		addTo(b.sums(int(*slot-1)), values)
+	case len(b.keys) < cap(b.keys):
+		b.keys, b.values = append(b.keys, key), append(b.values, values...)
+		*slot = uint32(len(b.keys))
+	default:
+		b.makeRoom()
+		b.Add(key, values...)
 	}
-	addTo(b.sums(slot), values)
 }
 
 // Merge adds the keys and sums of t, as a union does. It fails with [ErrWidth]
@@ -121,14 +121,14 @@ func (b *TupleBuilder) Build() *Tuple {
 	theta, n := b.cutoff()
 	t := &Tuple{theta: theta, width: int(b.width), keys: make([]Key, 0, n), values: make([]float64, 0, n*int(b.width))}
 	for _, key := range b.keys {
-		if key != 0 && key < theta {
+		if key < theta {
 			t.keys = append(t.keys, key)
 		}
 	}
 	slices.Sort(t.keys)
 	if b.width > 0 {
 		for _, key := range t.keys {
-			t.values = append(t.values, b.sums(b.find(key))...)
+			t.values = append(t.values, b.sums(int(*b.find(key)-1))...)
 		}
 	}
 	return t
@@ -136,77 +136,61 @@ func (b *TupleBuilder) Build() *Tuple {
 
 // Size returns the bytes of memory that the builder holds.
 func (b *TupleBuilder) Size() int {
-	return int(unsafe.Sizeof(*b)) + 8*(len(b.keys)+len(b.values))
+	return int(unsafe.Sizeof(*b)) + 8*(cap(b.keys)+cap(b.values)) + 4*len(b.index)
 }
 
-// find returns the slot that holds key, or else the free slot where it belongs.
-func (b *TupleBuilder) find(key Key) int {
-	slot := int(uint64(key) * spread >> (b.shift & 63))
-	for b.keys[slot] != key && b.keys[slot] != 0 {
-		slot = (slot + 1) & (len(b.keys) - 1)
+// find returns the slot of key's entry, or else the free slot where it belongs.
+func (b *TupleBuilder) find(key Key) *uint32 {
+	for i := int(uint64(key) * spread >> (b.shift & 63)); ; i++ {
+		if slot := &b.index[i&(len(b.index)-1)]; *slot == 0 || b.keys[*slot-1] == key {
+			return slot
+		}
 	}
-	return slot
 }
 
-func (b *TupleBuilder) sums(slot int) []float64 {
-	return b.values[slot*int(b.width):][:b.width]
+func (b *TupleBuilder) sums(entry int) []float64 {
+	return b.values[entry*int(b.width):][:b.width]
 }
 
+// makeRoom grows to half as much again as k. From then on it lowers theta, so
+// that each trim is paid for by k/2 new keys.
 func (b *TupleBuilder) makeRoom() {
-	if full := 2 * int(b.k); len(b.keys) < full {
-		b.resize(2 * len(b.keys))
+	if full := int(b.k) * 3 / 2; cap(b.keys) < full {
+		b.grow(min(2*cap(b.keys), full))
 		return
 	}
 	b.theta, _ = b.cutoff()
-	b.sweep()
-}
-
-// resize moves the live entries to a new table.
-func (b *TupleBuilder) resize(slots int) {
-	old := *b
-	b.keys, b.values = make([]Key, slots), make([]float64, slots*int(b.width))
-	b.shift = uint8(64 - bits.TrailingZeros(uint(slots)))
-	b.used = 0
-	for from, key := range old.keys {
-		if b.Keeps(key) {
-			to := b.find(key)
-			b.keys[to] = key
-			copy(b.sums(to), old.sums(from))
-			b.used++
+	live := 0
+	for entry, key := range b.keys {
+		if key < b.theta {
+			b.keys[live] = key
+			copy(b.sums(live), b.sums(entry))
+			live++
 		}
 	}
+	b.keys, b.values = b.keys[:live], b.values[:live*int(b.width)]
+	clear(b.index)
+	b.reindex()
 }
 
-// sweep frees the dead entries' slots in place. It starts at a free slot, so it
-// meets each run of entries from its head, and an entry only ever moves back
-// into slots that are already settled.
-func (b *TupleBuilder) sweep() {
-	start := slices.Index(b.keys, 0)
-	for i := range b.keys {
-		from := (start + i) & (len(b.keys) - 1)
-		key := b.keys[from]
-		if key == 0 {
-			continue
-		}
-		b.keys[from] = 0
-		if key >= b.theta {
-			b.used--
-			clear(b.sums(from))
-			continue
-		}
-		to := b.find(key)
-		b.keys[to] = key
-		if to != from {
-			copy(b.sums(to), b.sums(from))
-			clear(b.sums(from))
-		}
+func (b *TupleBuilder) grow(capacity int) {
+	b.keys = append(make([]Key, 0, capacity), b.keys...)
+	b.values = append(make([]float64, 0, capacity*int(b.width)), b.values...)
+	lgSlots := bits.Len(uint(2*capacity - 1))
+	b.index, b.shift = make([]uint32, 1<<lgSlots), uint8(64-lgSlots)
+	b.reindex()
+}
+
+func (b *TupleBuilder) reindex() {
+	for entry, key := range b.keys {
+		*b.find(key) = uint32(entry + 1)
 	}
 }
 
 // cutoff returns the theta that leaves at most k live keys, and how many it leaves.
 func (b *TupleBuilder) cutoff() (theta Key, live int) {
 	for _, key := range b.keys {
-		if b.Keeps(key) {
+		if key < b.theta {
 			live++
 		}
 	}
@@ -216,13 +200,13 @@ func (b *TupleBuilder) cutoff() (theta Key, live int) {
 	return nthKey(b.keys, b.theta, int(b.k)), int(b.k)
 }
 
-// nthKey returns the nth smallest, from 0, of the distinct non-zero keys below
+// nthKey returns the nth smallest, from 0, of the distinct keys below
 // limit. Unlike a quickselect it needs no copy to shuffle: each pass counts the
 // keys into buckets and narrows the range to one bucket, and keys that are
 // hashes are down to one after two passes.
 func nthKey(keys []Key, limit Key, n int) Key {
 	const bucketBits = 10
-	low, span := Key(1), limit-1
+	low, span := Key(0), limit
 	for {
 		shift := max(bits.Len64(uint64(span))-bucketBits, 0)
 		var counts [1 << bucketBits]int32

@@ -84,7 +84,7 @@ func TestGrownBuilderNeitherAllocatesNorGrows(t *testing.T) {
 	}
 	assert.Zero(t, testing.AllocsPerRun(1, addMore))
 	assert.LessOrEqual(t, empty, 100)
-	assert.Equal(t, empty+2*64*3*8, b.Size())
+	assert.Equal(t, empty+96*3*8+256*4, b.Size())
 }
 
 func TestBuilderMisuse(t *testing.T) {
