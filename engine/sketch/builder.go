@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 	"unsafe"
 )
 
@@ -118,20 +117,8 @@ func (b *TupleBuilder) Merge(t *Tuple) error {
 // Build returns the sketch of everything added so far: the smallest keys, up to
 // the nominal entries, with the next key as theta. The builder can go on.
 func (b *TupleBuilder) Build() *Tuple {
-	theta, n := b.cutoff()
-	t := &Tuple{theta: theta, width: int(b.width), keys: make([]Key, 0, n), values: make([]float64, 0, n*int(b.width))}
-	for _, key := range b.keys {
-		if key < theta {
-			t.keys = append(t.keys, key)
-		}
-	}
-	slices.Sort(t.keys)
-	if b.width > 0 {
-		for _, key := range t.keys {
-			t.values = append(t.values, b.sums(int(*b.find(key)-1))...)
-		}
-	}
-	return t
+	unsorted := Tuple{keys: b.keys, values: b.values, theta: b.cutoff(), width: int(b.width)}
+	return unsorted.sorted()
 }
 
 // Size returns the bytes of memory that the builder holds.
@@ -159,7 +146,7 @@ func (b *TupleBuilder) makeRoom() {
 		b.grow(min(2*cap(b.keys), full))
 		return
 	}
-	b.theta, _ = b.cutoff()
+	b.theta = b.cutoff()
 	live := 0
 	for entry, key := range b.keys {
 		if key < b.theta {
@@ -187,46 +174,18 @@ func (b *TupleBuilder) reindex() {
 	}
 }
 
-// cutoff returns the theta that leaves at most k live keys, and how many it leaves.
-func (b *TupleBuilder) cutoff() (theta Key, live int) {
+// cutoff returns the highest theta that leaves at most k live keys.
+func (b *TupleBuilder) cutoff() Key {
+	live := 0
 	for _, key := range b.keys {
 		if key < b.theta {
 			live++
 		}
 	}
 	if live <= int(b.k) {
-		return b.theta, live
+		return b.theta
 	}
-	return nthKey(b.keys, b.theta, int(b.k)), int(b.k)
-}
-
-// nthKey returns the nth smallest, from 0, of the distinct keys below
-// limit. Unlike a quickselect it needs no copy to shuffle: each pass counts the
-// keys into buckets and narrows the range to one bucket, and keys that are
-// hashes are down to one after two passes.
-func nthKey(keys []Key, limit Key, n int) Key {
-	const bucketBits = 10
-	low, span := Key(0), limit
-	for {
-		shift := max(bits.Len64(uint64(span))-bucketBits, 0)
-		var counts [1 << bucketBits]int32
-		var last Key
-		for _, key := range keys {
-			if key-low < span {
-				counts[(key-low)>>shift]++
-				last = key
-			}
-		}
-		bucket := 0
-		for ; n >= int(counts[bucket]); bucket++ {
-			n -= int(counts[bucket])
-		}
-		if counts[bucket] == 1 && int((last-low)>>shift) == bucket {
-			return last
-		}
-		skipped := Key(bucket) << shift
-		low, span = low+skipped, min(1<<shift, span-skipped)
-	}
+	return nthKey(b.keys, b.theta, int(b.k))
 }
 
 func addTo(sums, values []float64) {

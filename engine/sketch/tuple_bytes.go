@@ -1,7 +1,6 @@
 package sketch
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -148,42 +147,29 @@ func (s storedTable) read(data []byte) (*Tuple, error) {
 	if len(t.keys) != int(s.count) {
 		return nil, corrupt("%d entries where the header counts %d", len(t.keys), s.count)
 	}
-	return t.sorted().checked()
+	return t.checked()
 }
 
 func floatAt(data []byte, i int) float64 { return math.Float64frombits(le.Uint64(data[8*i:])) }
 
-// sorted puts entries that came in the order of Java's table in key order.
-func (t *Tuple) sorted() *Tuple {
-	if slices.IsSorted(t.keys) {
-		return t
-	}
-	order := make([]int, len(t.keys))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(t.keys[i], t.keys[j]) })
-	out := &Tuple{theta: t.theta, width: t.width, keys: make([]Key, 0, len(t.keys)), values: make([]float64, 0, len(t.values))}
-	for _, i := range order {
-		out.push(t.keys[i], t.sums(i))
-	}
-	return out
-}
-
-// checked returns t if it has the invariants of a Tuple.
+// checked returns stored entries as a Tuple, with its invariants. Java writes
+// them in the order of its hash table.
 func (t *Tuple) checked() (*Tuple, error) {
 	if t.theta == 0 || t.theta > maxTheta {
 		return nil, corrupt("theta %d is not from 1 to 2^63-1", t.theta)
 	}
+	if len(t.keys) > 0 && slices.Max(t.keys) >= t.theta {
+		return nil, corrupt("key %d is not below theta %d", slices.Max(t.keys), t.theta)
+	}
+	if !slices.IsSorted(t.keys) {
+		t = t.sorted()
+	}
 	var previous Key
 	for _, key := range t.keys {
-		if key <= previous {
-			return nil, corrupt("key %d is repeated or out of order", key)
+		if key == previous {
+			return nil, corrupt("key %d is repeated or zero", key)
 		}
 		previous = key
-	}
-	if previous >= t.theta {
-		return nil, corrupt("key %d is not below theta %d", previous, t.theta)
 	}
 	return t, nil
 }
