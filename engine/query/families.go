@@ -31,6 +31,13 @@ func (f family[I]) with(examples ...I) family[I] {
 	return f
 }
 
+// alias returns a copy of f that reads a second name as the type of example.
+func (f family[I]) alias(name string, example I) family[I] {
+	f = f.with()
+	f.members[name] = reflect.TypeOf(example)
+	return f
+}
+
 func (f family[I]) typeNames() []string { return slices.Sorted(maps.Keys(f.members)) }
 
 var (
@@ -90,7 +97,7 @@ var (
 		DoubleSum{}, DoubleMin{}, DoubleMax{}, DoubleFirst{}, DoubleLast{}, DoubleAny{},
 		FloatSum{}, FloatMin{}, FloatMax{}, FloatFirst{}, FloatLast{}, FloatAny{},
 		StringFirst{}, StringLast{}, StringAny{},
-	).with(sketchAggregators...)
+	).with(sketchAggregators...).alias("HLLSketch", HLLSketchMerge{})
 
 	postAggregators = family[PostAggregator]{
 		noun:     "post-aggregator",

@@ -27,6 +27,7 @@ var marshalers = sync.OnceValue(func() *json.Marshalers {
 		writeFamily(dimensions), writeFamily(extractions), writeFamily(searchSpecs),
 		writeFamily(filters), writeFamily(havings), writeFamily(aggregators), writeFamily(postAggregators),
 		json.MarshalToFunc(writeGroupBy), json.MarshalToFunc(writeLimitSpec), json.MarshalToFunc(writeLookup),
+		json.MarshalToFunc(writeMetricFilter),
 		json.MarshalToFunc(writeFloat[float64]), json.MarshalToFunc(writeFloat[float32]),
 	)
 })
