@@ -1,0 +1,81 @@
+package accessor
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Index maps the logical rows of a row set to rows of its batches. It is
+// immutable.
+type Index struct {
+	n        int
+	selected bool
+	starts   []int   // of each batch, when nothing is selected
+	batches  []int32 // nil stands for batch 0 throughout
+	rows     []int32
+}
+
+// All returns the index of every row, in order, of batches of the given lengths.
+func All(lengths ...int) *Index {
+	x := &Index{starts: make([]int, len(lengths))}
+	for b, length := range lengths {
+		x.starts[b] = x.n
+		x.n += length
+	}
+	return x
+}
+
+// Select returns the index whose row i is row rows[i] of batch batches[i], or
+// of batch 0 if batches is nil. It keeps both slices. It panics if an entry
+// lies outside batches of the given lengths.
+func Select(lengths []int, batches, rows []int32) *Index {
+	if batches != nil && len(batches) != len(rows) {
+		panic(fmt.Sprintf("accessor: %d batch numbers for %d rows; give one for each", len(batches), len(rows)))
+	}
+	x := &Index{n: len(rows), selected: true, batches: batches, rows: rows}
+	for i := range rows {
+		if b, row := x.Locate(i); b < 0 || b >= len(lengths) || row < 0 || row >= lengths[b] {
+			panic(fmt.Sprintf("accessor: no row %d in batch %d; the batches have the lengths %v", row, b, lengths))
+		}
+	}
+	return x
+}
+
+// Len returns the number of logical rows.
+func (x *Index) Len() int { return x.n }
+
+// IsSelection reports whether the index lists its rows, as opposed to taking all.
+func (x *Index) IsSelection() bool { return x.selected }
+
+// Locate returns the batch that holds logical row i, and the row within it.
+func (x *Index) Locate(i int) (batch, row int) {
+	switch {
+	case i < 0 || i >= x.n:
+		panic(fmt.Sprintf("accessor: no row %d among %d; rows count from 0", i, x.n))
+	case x.batches != nil:
+		return int(x.batches[i]), int(x.rows[i])
+	case x.selected:
+		return 0, int(x.rows[i])
+	case len(x.starts) == 1:
+		return 0, i
+	}
+	after, _ := slices.BinarySearch(x.starts, i+1)
+	return after - 1, i - x.starts[after-1]
+}
+
+func (x *Index) spans() spans {
+	var all spans
+	for batch, start := range x.starts {
+		end := x.n
+		if batch+1 < len(x.starts) {
+			end = x.starts[batch+1]
+		}
+		all.add(int32(batch), 0, int32(end-start))
+	}
+	all.list = slices.Grow(all.list, len(x.rows))
+	for i := range x.rows {
+		batch, row := x.Locate(i)
+		all.add(int32(batch), int32(row), int32(row+1))
+	}
+	return all
+}

@@ -1,0 +1,91 @@
+package accessor
+
+import (
+	"encoding/hex"
+	"math"
+	"strconv"
+
+	"github.com/rowkit/rowkit/internal/ident"
+	"github.com/rowkit/rowkit/internal/isotime"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// Text returns value i as a cell of the text form: NULL, -7, "Ann", 0x00ff,
+// 2024-03-01, [1, 2], {sku: "tea"}. Values that differ print differently.
+func (v *Vector) Text(i int) string { return string(v.AppendText(nil, i)) }
+
+// AppendText appends what [Vector.Text] returns.
+func (v *Vector) AppendText(text []byte, i int) []byte {
+	if v.IsNull(i) {
+		return append(text, "NULL"...)
+	}
+	switch v.typ.Kind() {
+	case schema.KindTuple:
+		return appendList(text, "{}", 0, len(v.children), func(text []byte, m int) []byte {
+			text = append(ident.Append(text, v.typ.Members().At(m).Name), ": "...)
+			return v.children[m].AppendText(text, i)
+		})
+	case schema.KindArray:
+		lo, hi := v.Span(i)
+		return appendList(text, "[]", lo, hi, v.Elems().AppendText)
+	case schema.KindMap:
+		lo, hi := v.Span(i)
+		return appendList(text, "{}", lo, hi, func(text []byte, e int) []byte {
+			text = append(v.Elems().Member(0).AppendText(text, e), ": "...)
+			return v.Elems().Member(1).AppendText(text, e)
+		})
+	case schema.KindUnion:
+		tag := int(v.tags[i])
+		text = append(ident.Append(text, v.typ.Members().At(tag).Name), '(')
+		return append(v.children[tag].AppendText(text, i), ')')
+	}
+	return v.appendScalar(text, i)
+}
+
+func appendList(text []byte, brackets string, lo, hi int, item func([]byte, int) []byte) []byte {
+	text = append(text, brackets[0])
+	for i := lo; i < hi; i++ {
+		if i > lo {
+			text = append(text, ", "...)
+		}
+		text = item(text, i)
+	}
+	return append(text, brackets[1])
+}
+
+func (v *Vector) appendScalar(text []byte, i int) []byte {
+	switch kind := v.typ.Kind(); {
+	case kind == schema.KindBool:
+		return strconv.AppendBool(text, v.Bool(i))
+	case kind.IsSigned():
+		return strconv.AppendInt(text, v.Int(i), 10)
+	case kind.IsUnsigned():
+		return strconv.AppendUint(text, v.Uint(i), 10)
+	case kind.IsFloat():
+		return appendFloat(text, v.Float(i), 8*v.width)
+	case kind == schema.KindDecimal:
+		return append(text, v.Decimal(i).StringFixed(int32(v.typ.Scale()))...)
+	case kind == schema.KindString:
+		return strconv.AppendQuote(text, string(v.Bytes(i)))
+	case kind == schema.KindBinary:
+		return hex.AppendEncode(append(text, "0x"...), v.Bytes(i))
+	case kind == schema.KindDate:
+		return isotime.AppendDate(text, v.Int(i))
+	case kind == schema.KindTime:
+		return isotime.AppendClock(text, v.Duration(i))
+	case kind == schema.KindTimestamp:
+		// Always in UTC, so that a golden file does not depend on a zone database.
+		seconds, nanos := v.instant(i)
+		return isotime.AppendInstant(text, seconds, nanos)
+	}
+	return isotime.AppendPeriod(text, isotime.Period(v.Interval(i)))
+}
+
+// appendFloat keeps exponents for the magnitudes at which JSON encoders use them.
+func appendFloat(text []byte, f float64, bits int) []byte {
+	format := byte('f')
+	if abs := math.Abs(f); abs != 0 && (abs < 1e-6 || abs >= 1e21) {
+		format = 'g'
+	}
+	return strconv.AppendFloat(text, f, format, -1, bits)
+}

@@ -1,0 +1,103 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+const (
+	// MaxDepth is how deeply types, and the values in any parsed text, may nest.
+	MaxDepth = 100
+
+	maxPrecision    = 38  // digits that always fit 128 bits
+	maxUnionMembers = 128 // Arrow tags members with a non-negative int8
+)
+
+// columnError gathers its path on the way out, so that a valid schema pays for none.
+type columnError struct {
+	path Path
+	err  error
+}
+
+func (e *columnError) Error() string { return fmt.Sprintf("schema: column %q: %v", e.path, e.err) }
+
+func within(step Step, err error) error {
+	inner, ok := errors.AsType[*columnError](err)
+	if !ok {
+		inner = &columnError{err: err}
+	}
+	inner.path = slices.Insert(inner.path, 0, step)
+	return inner
+}
+
+func (s *Schema) check(depth int) error {
+	for i, c := range s.columns {
+		err := c.Type.check(depth)
+		switch {
+		case s.Index(c.Name) != i:
+			err = errors.New("the name is used twice; rename one")
+		case c.Default != "" && !c.Type.kind.IsScalar():
+			err = fmt.Errorf("only a scalar can have a default, not %v", c.Type.kind)
+		}
+		if err != nil {
+			return within(Step{Name: c.Name}, err)
+		}
+	}
+	return nil
+}
+
+var errTooDeep = fmt.Errorf("types nest more than %d levels deep", MaxDepth)
+
+func (t Type) check(depth int) error {
+	if t.kind >= KindTuple && depth == MaxDepth {
+		return errTooDeep
+	}
+	switch t.kind {
+	case KindInvalid:
+		return errors.New("a type is missing; use one such as schema.Int32")
+	case KindDecimal:
+		if t.size < 1 || t.size > maxPrecision || t.scale < 0 || t.scale > t.size {
+			return fmt.Errorf("DECIMAL(%d,%d) needs a precision from 1 to %d, and a scale from 0 to the precision",
+				t.size, t.scale, maxPrecision)
+		}
+	case KindString, KindBinary:
+		if t.size < 0 {
+			return fmt.Errorf("%v cannot have the length %d; use 0 for any length", t.kind, t.size)
+		}
+	case KindTime, KindTimestamp:
+		return t.checkTime()
+	case KindTuple:
+		return t.members.check(depth + 1)
+	case KindArray:
+		return t.elem.check(depth + 1)
+	case KindMap:
+		if key := t.Key(); key.nullable || key.kind >= KindTuple {
+			return fmt.Errorf("a map's key must be a non-null scalar, not %v", key)
+		}
+		return t.elem.members.check(depth + 1)
+	case KindUnion:
+		if err := t.members.check(depth + 1); err != nil {
+			return err
+		}
+		return checkUnion(t.members.columns)
+	}
+	return nil
+}
+
+func checkUnion(members []Column) error {
+	if len(members) == 0 || len(members) > maxUnionMembers {
+		return fmt.Errorf("a union needs 1 to %d members, not %d", maxUnionMembers, len(members))
+	}
+	for i, m := range members {
+		if m.Type.kind == KindUnion {
+			return fmt.Errorf("member %q is a union inside a union; list its members in the outer one", m.Name)
+		}
+		for _, earlier := range members[:i] {
+			if earlier.Type.Equal(m.Type) {
+				return fmt.Errorf("members %q and %q are both %v; keep one", earlier.Name, m.Name, m.Type)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Type is the type of a column, a member or an element. Compare types with
+// [Type.Equal]. The functions that make types accept any parameters; those
+// that make no sense are refused when the schema is built.
+type Type struct {
+	_        [0]func() // == would compare pointers
+	kind     Kind
+	nullable bool
+	unit     Unit
+	size     int // a decimal's precision, or the longest string
+	scale    int
+	zone     *timeZone
+	elem     *Type   // of an array; a map's is its entry
+	members  *Schema // of a tuple or union
+}
+
+// The scalar types that need no parameters. All are non-null.
+var (
+	Bool    = Type{kind: KindBool}
+	Int8    = Type{kind: KindInt8}
+	Int16   = Type{kind: KindInt16}
+	Int32   = Type{kind: KindInt32}
+	Int64   = Type{kind: KindInt64}
+	Uint8   = Type{kind: KindUint8}
+	Uint16  = Type{kind: KindUint16}
+	Uint32  = Type{kind: KindUint32}
+	Uint64  = Type{kind: KindUint64}
+	Float32 = Type{kind: KindFloat32}
+	Float64 = Type{kind: KindFloat64}
+	String  = Type{kind: KindString}
+	Binary  = Type{kind: KindBinary}
+
+	// Date counts days from 1970-01-01.
+	Date = Type{kind: KindDate}
+	// Time is a time of day in microseconds.
+	Time = TimeOf(Microsecond)
+	// Timestamp is an instant in microseconds, with no zone.
+	Timestamp = TimestampOf(Microsecond, "")
+
+	// IntervalMonths holds months.
+	IntervalMonths = Type{kind: KindIntervalMonths}
+	// IntervalDays holds days and milliseconds.
+	IntervalDays = Type{kind: KindIntervalDays}
+	// Interval holds months, days and nanoseconds.
+	Interval = Type{kind: KindInterval}
+)
+
+// Nullable returns t, able to hold NULL.
+func Nullable(t Type) Type {
+	t.nullable = true
+	return t
+}
+
+// NotNull returns t, unable to hold NULL. Its members and elements stay as they are.
+func NotNull(t Type) Type {
+	t.nullable = false
+	return t
+}
+
+// Decimal returns the type of a 128-bit decimal with 1 to 38 digits, of which
+// scale follow the point.
+func Decimal(precision, scale int) Type {
+	return Type{kind: KindDecimal, size: precision, scale: scale}
+}
+
+// StringOf returns a VARCHAR of at most maxLen characters; 0 means any length.
+func StringOf(maxLen int) Type { return Type{kind: KindString, size: maxLen} }
+
+// BinaryOf returns a VARBINARY of at most maxLen bytes; 0 means any length.
+func BinaryOf(maxLen int) Type { return Type{kind: KindBinary, size: maxLen} }
+
+// ArrayOf returns the type of a list of elem.
+func ArrayOf(elem Type) Type { return Type{kind: KindArray, elem: &elem} }
+
+// TupleOf returns the type of a STRUCT with the given members.
+func TupleOf(members ...Column) Type {
+	return Type{kind: KindTuple, members: assemble(slices.Clone(members))}
+}
+
+// MapOf returns the type of an ordered list of entries, each a tuple of "key"
+// and "value". The key must be a non-null scalar. Keys may repeat.
+func MapOf(key, value Type) Type {
+	entry := TupleOf(Column{Name: "key", Type: key}, Column{Name: "value", Type: value})
+	return Type{kind: KindMap, elem: &entry}
+}
+
+// UnionOf returns the type whose every value belongs to one of the members,
+// which must differ in type. The members are made nullable, since each is null
+// wherever another is chosen; a NULL in the union itself needs [Nullable].
+func UnionOf(members ...Column) Type {
+	members = slices.Clone(members)
+	for i := range members {
+		members[i].Type.nullable = true
+	}
+	return Type{kind: KindUnion, members: assemble(members)}
+}
+
+// Kind returns the kind of t.
+func (t Type) Kind() Kind { return t.kind }
+
+// IsNullable reports whether t can hold NULL.
+func (t Type) IsNullable() bool { return t.nullable }
+
+// Precision returns a DECIMAL's number of digits, and 0 for other kinds.
+func (t Type) Precision() int {
+	if t.kind != KindDecimal {
+		return 0
+	}
+	return t.size
+}
+
+// Scale returns how many of a DECIMAL's digits follow the point.
+func (t Type) Scale() int { return t.scale }
+
+// MaxLen returns the most characters in a VARCHAR or bytes in a VARBINARY, and
+// 0 if there is no such limit.
+func (t Type) MaxLen() int {
+	if t.kind == KindDecimal {
+		return 0
+	}
+	return t.size
+}
+
+// Elem returns the type of an array's elements, or of a map's entries. It
+// panics for other kinds.
+func (t Type) Elem() Type {
+	t.mustBe(t.elem != nil, "Elem", "an ARRAY or a MAP")
+	return *t.elem
+}
+
+// Key returns the type of a map's keys. It panics for other kinds.
+func (t Type) Key() Type {
+	t.mustBe(t.kind == KindMap, "Key", "a MAP")
+	return t.elem.members.columns[0].Type
+}
+
+// Value returns the type of a map's values. It panics for other kinds.
+func (t Type) Value() Type {
+	t.mustBe(t.kind == KindMap, "Value", "a MAP")
+	return t.elem.members.columns[1].Type
+}
+
+// Members returns the members of a tuple or union. It panics for other kinds.
+func (t Type) Members() *Schema {
+	t.mustBe(t.members != nil, "Members", "a STRUCT or a UNION")
+	return t.members
+}
+
+func (t Type) mustBe(ok bool, method, kinds string) {
+	if !ok {
+		panic(fmt.Sprintf("schema: %s needs %s, not %v", method, kinds, t.kind))
+	}
+}
+
+// Equal reports whether the types agree in kind, parameters, nullability and
+// member names at every depth. Defaults do not count.
+func (t Type) Equal(u Type) bool {
+	if t.kind != u.kind || t.nullable != u.nullable || t.unit != u.unit ||
+		t.size != u.size || t.scale != u.scale || t.Zone() != u.Zone() {
+		return false
+	}
+	if t.elem != u.elem && !t.elem.Equal(*u.elem) {
+		return false
+	}
+	return t.members.Equal(u.members)
+}
