@@ -1,6 +1,10 @@
 package sketch
 
-import "math"
+import (
+	"math"
+
+	"github.com/rowkit/rowkit/accessor"
+)
 
 // An Option tells [WithinBounds] which sketch a bare estimate came from. The
 // last one given wins. The default is NominalEntries(16384), as in a query.
@@ -34,8 +38,8 @@ func LgK(lgK int) Option {
 // standard deviations. It panics on any other number. got may be
 //
 //   - a tuple, theta or HLL sketch, as VARBINARY or base64 VARCHAR;
-//   - an array [estimate, lower, upper] or a struct with lowBound and highBound,
-//     as post-aggregators give them, whose own bounds apply;
+//   - an array [estimate, lower, upper] or a struct {estimate, highBound,
+//     lowBound, numStdDev}, as queries give them, whose own bounds apply;
 //   - a bare estimate, from the sketch that opts describe.
 //
 // Null matches only null. A correct sketch misses its bounds at 2 standard
@@ -63,12 +67,14 @@ func WithinBounds(stdDevs int, opts ...Option) func(want, got any) bool {
 func boundsOf(cell any, stdDevs int) (lower, upper float64, ok bool) {
 	var low, high any
 	switch v := cell.(type) {
-	case []any:
+	case accessor.Array:
 		if len(v) == 3 {
 			low, high = v[1], v[2]
 		}
-	case map[string]any:
-		low, high = v["lowBound"], v["highBound"]
+	case accessor.Tuple:
+		if len(v) == 4 {
+			low, high = v[2], v[1]
+		}
 	default:
 		s, _ := fromCell(cell)
 		if counter, ok := s.(interface{ Bounds(int) (_, _ float64) }); ok {

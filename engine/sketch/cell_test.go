@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/rowkit/rowkit/accessor"
 	"github.com/rowkit/rowkit/engine/sketch"
 )
 
@@ -72,8 +73,8 @@ func TestWithinBounds(t *testing.T) {
 		"HLL":            {marshal(t, counted), sketch.LgK(21)},
 		"theta estimate": {sampled.Estimate(), sketch.NominalEntries(1024)},
 		"HLL estimate":   {int64(counted.Estimate()), sketch.LgK(10)},
-		"array":          {[]any{10_100.0, 9900.0, 10_300.0}, sketch.LgK(4)},
-		"struct":         {map[string]any{"lowBound": 9900.0, "highBound": 10_300.0}, sketch.LgK(4)},
+		"array":          {accessor.Array{10_100.0, 9900.0, 10_300.0}, sketch.LgK(4)},
+		"struct":         {accessor.Tuple{10_100.0, 10_300.0, 9900.0, int64(2)}, sketch.LgK(4)},
 	} {
 		within := sketch.WithinBounds(3, c.opt)
 		assert.True(t, within(int64(10_000), c.got), name)
@@ -87,7 +88,7 @@ func TestWithinBounds(t *testing.T) {
 	assert.True(t, within(0.0, 0.0))
 	assert.True(t, within(100_000.0, 101_000.0))
 	assert.False(t, within(16_000.0, 16_001.0), "exact below the nominal entries")
-	for _, got := range []any{nil, math.NaN(), []byte{1}, []any{0.0}, marshal(t, kllOf(8, 0, 0))} {
+	for _, got := range []any{nil, math.NaN(), []byte{1}, accessor.Array{0.0}, marshal(t, kllOf(8, 0, 0))} {
 		assert.False(t, within(0.0, got))
 	}
 	assert.Panics(t, func() { sketch.WithinBounds(0) })
