@@ -96,3 +96,37 @@ func (c *Column) Span(row int) (from, to int) {
 
 // Text returns value i of a string column, or "" if it is null.
 func (c *Column) Text(i int) string { return c.Dict.At(c.IDs[i]) }
+
+// Cell returns a row as a Go value: nil, a string, int64, float32, float64 or
+// []byte, or a []any of these.
+func (c *Column) Cell(row int) any {
+	if !c.List {
+		return c.value(row)
+	}
+	if c.IsNullList(row) {
+		return nil
+	}
+	from, to := c.Span(row)
+	list := make([]any, to-from)
+	for i := range list {
+		list[i] = c.value(from + i)
+	}
+	return list
+}
+
+func (c *Column) value(i int) any {
+	switch {
+	case c.IsNull(i):
+		return nil
+	case c.Kind == String:
+		return c.Text(i)
+	case c.Kind == Long:
+		return c.Longs[i]
+	case c.Kind == Float:
+		return float32(c.Doubles[i])
+	case c.Kind == Double:
+		return c.Doubles[i]
+	default:
+		return c.Bytes[i]
+	}
+}

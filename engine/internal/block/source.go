@@ -40,6 +40,11 @@ type Range struct {
 	HasNulls bool
 }
 
+// Union returns the least range that holds both r and s.
+func (r Range) Union(s Range) Range {
+	return Range{min(r.Min, s.Min), max(r.Max, s.Max), r.HasNulls || s.HasNulls}
+}
+
 // Missing returns the source of an unknown column: strings, all null.
 func Missing() Source {
 	column := &Column{Dict: NewDict(0)}

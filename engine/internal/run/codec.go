@@ -1,0 +1,290 @@
+package run
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"slices"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// A saved run is a series of frames, one for each page:
+//
+//	frame:  | size: 8 | checksum: 4 | rows: 4 | each plane of words | each vector |
+//	vector: | has nulls: 1 | validity | bits, values, tags or offsets | data or children |
+//
+// The checksum covers the rest of its frame and starts from that of the frame
+// before, so frames cannot change places unnoticed. Only this process reads the
+// file: the types and the length stay in memory, and numbers are in its byte order.
+const headerBytes = 12
+
+var (
+	byteOrder  = binary.NativeEndian
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+	errCorrupt = errors.New("the file is corrupt")
+)
+
+// A format is what a reader must know of a run's pages.
+type format struct {
+	words int
+	types []schema.Type
+}
+
+type encoder struct {
+	format   format
+	buf      []byte
+	checksum uint32
+}
+
+// add appends a page, as several if it is large.
+func (e *encoder) add(page *Page) {
+	if page.Len > 1 && page.Bytes() > PageBytes {
+		e.add(page.Slice(0, page.Len/2))
+		e.add(page.Slice(page.Len/2, page.Len))
+		return
+	}
+	e.format = format{words: len(page.Words), types: e.format.types[:0]}
+	start := len(e.buf)
+	buf := append(slices.Grow(e.buf, page.Bytes()+headerBytes), make([]byte, headerBytes)...)
+	buf = byteOrder.AppendUint32(buf, uint32(page.Len))
+	for _, words := range page.Words {
+		for _, word := range words {
+			buf = byteOrder.AppendUint64(buf, word)
+		}
+	}
+	for _, v := range page.Columns {
+		e.format.types, buf = append(e.format.types, v.Type()), appendVector(buf, v)
+	}
+	body := buf[start+headerBytes:]
+	e.checksum = crc32.Update(e.checksum, castagnoli, body)
+	byteOrder.PutUint64(buf[start:], uint64(len(body)))
+	byteOrder.PutUint32(buf[start+8:], e.checksum)
+	e.buf = buf
+}
+
+func (e *encoder) flush(w io.Writer) error {
+	n, err := w.Write(e.buf)
+	if err == nil && n < len(e.buf) {
+		err = io.ErrShortWrite
+	}
+	e.buf = e.buf[:0]
+	return err
+}
+
+func appendVector(buf []byte, v *accessor.Vector) []byte {
+	if v.Validity().Bytes == nil {
+		buf = append(buf, 0)
+	} else {
+		buf = appendBits(append(buf, 1), v.Validity(), v.Len())
+	}
+	switch v.Type().Kind() {
+	case schema.KindBool:
+		return appendBits(buf, v.Bits(), v.Len())
+	case schema.KindString, schema.KindBinary:
+		from, to := extent(v)
+		return append(appendOffsets(buf, v.Offsets()), v.Data()[from:to]...)
+	case schema.KindArray, schema.KindMap:
+		return appendVector(appendOffsets(buf, v.Offsets()), v.Elems().Slice(extent(v)))
+	case schema.KindUnion:
+		for _, tag := range v.Tags() {
+			buf = append(buf, byte(tag))
+		}
+		fallthrough
+	case schema.KindTuple:
+		for m := range v.Type().Members().Len() {
+			buf = appendVector(buf, v.Member(m))
+		}
+		return buf
+	}
+	return append(buf, v.Data()...)
+}
+
+// extent returns the bytes or elements that a vector with offsets spans.
+func extent(v *accessor.Vector) (from, to int) { return int(v.Offsets()[0]), int(v.Offsets()[v.Len()]) }
+
+func appendOffsets(buf []byte, offsets []int32) []byte {
+	for _, end := range offsets[1:] {
+		buf = byteOrder.AppendUint32(buf, uint32(end-offsets[0]))
+	}
+	return buf
+}
+
+func appendBits(buf []byte, bits accessor.Bitmap, n int) []byte {
+	start := len(buf)
+	buf = append(buf, make([]byte, (n+7)/8)...)
+	for i := range n {
+		buf[start+i/8] |= byte(count(bits.Get(i))) << (i % 8)
+	}
+	return buf
+}
+
+// vectorBytes estimates the memory of a vector's values.
+func vectorBytes(v *accessor.Vector) int {
+	n := v.Len() / 8
+	switch v.Type().Kind() {
+	case schema.KindBool:
+		return 2 * n
+	case schema.KindString, schema.KindBinary:
+		from, to := extent(v)
+		return n + 4*v.Len() + to - from
+	case schema.KindArray, schema.KindMap:
+		return n + 4*v.Len() + vectorBytes(v.Elems().Slice(extent(v)))
+	case schema.KindTuple, schema.KindUnion:
+		for m := range v.Type().Members().Len() {
+			n += vectorBytes(v.Member(m))
+		}
+		return n
+	}
+	return n + len(v.Data())
+}
+
+// decode reads size bytes of frames. The columns of its pages are fresh.
+func (f format) decode(r io.Reader, size int64, emit func(*Page) error) error {
+	var (
+		header   [headerBytes]byte
+		body     []byte
+		checksum uint32
+	)
+	words := make([][]uint64, f.words)
+	for size > 0 {
+		if _, err := io.ReadFull(r, header[:]); err != nil {
+			return err
+		}
+		size -= headerBytes
+		n := byteOrder.Uint64(header[:])
+		if size < 0 || n > uint64(size) {
+			return errCorrupt
+		}
+		size -= int64(n)
+		body = slices.Grow(body[:0], int(n))[:n]
+		if _, err := io.ReadFull(r, body); err != nil {
+			return err
+		}
+		if checksum = crc32.Update(checksum, castagnoli, body); n == 0 || checksum != byteOrder.Uint32(header[8:]) {
+			return errCorrupt
+		}
+		page, err := f.decodePage(body, words)
+		if err == nil {
+			err = emit(page)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f format) decodePage(body []byte, words [][]uint64) (*Page, error) {
+	d := decoder(body)
+	page := &Page{Len: int(byteOrder.Uint32(d.next(4)))}
+	for w := range words {
+		words[w] = slices.Grow(words[w][:0], page.Len)[:page.Len]
+		plane := d.next(8 * page.Len)
+		for i := range words[w] {
+			words[w][i] = byteOrder.Uint64(plane[8*i:])
+		}
+		page.Words = words
+	}
+	for _, t := range f.types {
+		v, err := d.vector(t, page.Len)
+		if err != nil {
+			return nil, err
+		}
+		page.Columns = append(page.Columns, v)
+	}
+	return page, nil
+}
+
+// A decoder is the unread part of a frame whose checksum was right.
+type decoder []byte
+
+func (d *decoder) next(n int) []byte {
+	next := (*d)[:n]
+	*d = (*d)[n:]
+	return next
+}
+
+func (d *decoder) bits(n int) accessor.Bitmap {
+	return accessor.Bitmap{Bytes: slices.Clone(d.next((n + 7) / 8))}
+}
+
+func (d *decoder) offsets(n int) []int32 {
+	offsets, ends := make([]int32, n+1), d.next(4*n)
+	for i := range n {
+		offsets[i+1] = int32(byteOrder.Uint32(ends[4*i:]))
+	}
+	return offsets
+}
+
+func (d *decoder) vector(t schema.Type, n int) (*accessor.Vector, error) {
+	var valid accessor.Bitmap
+	if d.next(1)[0] == 1 {
+		valid = d.bits(n)
+	}
+	switch t.Kind() {
+	case schema.KindBool:
+		return accessor.NewBools(t, n, d.bits(n), valid)
+	case schema.KindString, schema.KindBinary:
+		offsets := d.offsets(n)
+		return accessor.NewBytes(t, offsets, slices.Clone(d.next(int(offsets[n]))), valid)
+	case schema.KindArray, schema.KindMap:
+		offsets := d.offsets(n)
+		elems, err := d.vector(t.Elem(), int(offsets[n]))
+		if err != nil {
+			return nil, err
+		}
+		return accessor.NewArray(t, offsets, elems, valid)
+	case schema.KindTuple, schema.KindUnion:
+		return d.members(t, n, valid)
+	}
+	return d.fixed(t, n, valid)
+}
+
+func (d *decoder) members(t schema.Type, n int, valid accessor.Bitmap) (_ *accessor.Vector, err error) {
+	var tags []int8
+	if t.Kind() == schema.KindUnion {
+		for _, tag := range d.next(n) {
+			tags = append(tags, int8(tag))
+		}
+	}
+	members := make([]*accessor.Vector, t.Members().Len())
+	for m := range members {
+		if members[m], err = d.vector(t.Members().At(m).Type, n); err != nil {
+			return nil, err
+		}
+	}
+	if t.Kind() == schema.KindUnion {
+		return accessor.NewUnion(t, tags, members)
+	}
+	return accessor.NewTuple(t, n, members, valid)
+}
+
+// zeroVectors has a function for each Go type in which values are stored.
+var zeroVectors = []func(schema.Type, int, accessor.Bitmap) *accessor.Vector{
+	zeros[int64], zeros[float64], zeros[float32], zeros[int32], zeros[int16], zeros[int8],
+	zeros[uint64], zeros[uint32], zeros[uint16], zeros[uint8],
+	zeros[accessor.Int128], zeros[accessor.DayTime], zeros[accessor.Interval],
+}
+
+// zeros returns n zeros of type t, or nil unless t is stored as T.
+func zeros[T accessor.Fixed](t schema.Type, n int, valid accessor.Bitmap) *accessor.Vector {
+	if !accessor.Stores[T](t) {
+		return nil
+	}
+	v, _ := accessor.NewFixed(t, make([]T, n), valid)
+	return v
+}
+
+func (d *decoder) fixed(t schema.Type, n int, valid accessor.Bitmap) (*accessor.Vector, error) {
+	for _, zeros := range zeroVectors {
+		if v := zeros(t, n, valid); v != nil {
+			copy(v.Data(), d.next(len(v.Data()))) // nobody else has seen the vector yet
+			return v, nil
+		}
+	}
+	return nil, errCorrupt
+}
