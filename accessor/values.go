@@ -4,7 +4,10 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/rowkit/rowkit/internal/isotime"
+	"github.com/rowkit/rowkit/schema"
 )
 
 // Tuple is the Go value of a STRUCT: one value for each member, in order.
@@ -57,4 +60,32 @@ type Int128 struct {
 func (n Int128) Big() *big.Int {
 	b := big.NewInt(n.Hi)
 	return b.Lsh(b, 64).Add(b, new(big.Int).SetUint64(n.Lo))
+}
+
+// Scalar is the set of Go types that typed column handles read and write.
+type Scalar interface {
+	bool | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 | float32 | float64 |
+		string | []byte | decimal.Decimal | time.Time | time.Duration | Interval
+}
+
+// Binds reports whether a typed handle of T fits a column of type t. T must be
+// the Go value of t, or the integer that stores a DATE, TIME or TIMESTAMP; both
+// string and []byte fit VARCHAR and VARBINARY.
+func Binds[T Scalar](t schema.Type) bool {
+	kind := t.Kind()
+	switch any(*new(T)).(type) {
+	case bool:
+		return kind == schema.KindBool
+	case string, []byte:
+		return kind == schema.KindString || kind == schema.KindBinary
+	case decimal.Decimal:
+		return kind == schema.KindDecimal
+	case time.Time:
+		return kind == schema.KindDate || kind == schema.KindTimestamp
+	case time.Duration:
+		return kind == schema.KindTime
+	case Interval:
+		return kind.IsInterval()
+	}
+	return Stores[T](t) && !kind.IsInterval()
 }

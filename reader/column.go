@@ -1,0 +1,162 @@
+package reader
+
+import (
+	"fmt"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// Column reads one column, member or element of any type, in the current row.
+type Column struct {
+	reader   *Reader
+	parent   *Column
+	position int       // among the parent's members
+	children []*Column // members, or the one element column
+	def      schema.Column
+	vectors  []*accessor.Vector // one for each batch
+
+	// An array's cursor holds only while its parent stays put; see stamp.
+	element   int
+	elementAt int // the stamp at which element was set
+	moves     int
+}
+
+func newColumn(r *Reader, parent *Column, position int, def schema.Column) *Column {
+	c := &Column{reader: r, parent: parent, position: position, def: def}
+	switch def.Type.Kind() {
+	case schema.KindTuple, schema.KindUnion:
+		for i, member := range def.Type.Members().Columns() {
+			c.children = append(c.children, newColumn(r, c, i, member))
+		}
+	case schema.KindArray, schema.KindMap:
+		c.children = []*Column{newColumn(r, c, 0, schema.Column{Name: def.Name, Type: def.Type.Elem()})}
+	}
+	return c
+}
+
+func (c *Column) attach(vectors []*accessor.Vector) {
+	c.vectors = vectors
+	for i, child := range c.children {
+		beneath := make([]*accessor.Vector, len(vectors))
+		for b, v := range vectors {
+			if c.isList() {
+				beneath[b] = v.Elems()
+			} else {
+				beneath[b] = v.Member(i)
+			}
+		}
+		child.attach(beneath)
+	}
+}
+
+func (c *Column) isList() bool {
+	return c.def.Type.Kind() == schema.KindArray || c.def.Type.Kind() == schema.KindMap
+}
+
+// cell finds the current value, and reports false if it is NULL.
+func (c *Column) cell() (v *accessor.Vector, i int, ok bool) {
+	switch p := c.parent; {
+	case p == nil || p.parent == nil:
+		i = c.reader.current()
+	case p.isList():
+		i = Array{p}.current()
+	default:
+		if v, i, ok = p.cell(); !ok || p.def.Type.Kind() == schema.KindUnion && int(v.Tags()[i]) != c.position {
+			return nil, 0, false
+		}
+	}
+	v = c.vectors[c.reader.batch]
+	return v, i, !v.IsNull(i)
+}
+
+// Name returns the name of the column or member; an element has its array's.
+func (c *Column) Name() string { return c.def.Name }
+
+// Type returns the type of the column.
+func (c *Column) Type() schema.Type { return c.def.Type }
+
+// IsNull reports whether the value is NULL, lies within a NULL, or is a member
+// that its union has not picked.
+func (c *Column) IsNull() bool {
+	_, _, ok := c.cell()
+	return !ok
+}
+
+// Value returns the Go value that package accessor gives for the column's type.
+func (c *Column) Value() any { return read(c, (*accessor.Vector).Value) }
+
+// Text returns the value as a cell of the text form.
+func (c *Column) Text() string {
+	if v, i, ok := c.cell(); ok {
+		return v.Text(i)
+	}
+	return "NULL"
+}
+
+func read[T any](c *Column, get func(*accessor.Vector, int) T) (value T) {
+	if v, i, ok := c.cell(); ok {
+		value = get(v, i)
+	}
+	return value
+}
+
+// Scalar returns the column's scalar reader. It panics if there is none.
+func (c *Column) Scalar() Scalar {
+	c.mustBe(c.def.Type.Kind().IsScalar(), "Scalar")
+	return Scalar{c}
+}
+
+// Tuple returns the reader of a STRUCT. It panics for other kinds.
+func (c *Column) Tuple() Tuple {
+	c.mustBe(c.def.Type.Kind() == schema.KindTuple, "Tuple")
+	return Tuple{c}
+}
+
+// Array returns the reader of an ARRAY, or of a MAP's entries. It panics for
+// other kinds.
+func (c *Column) Array() Array {
+	c.mustBe(c.isList(), "Array")
+	return Array{c}
+}
+
+// Map returns the reader of a MAP. It panics for other kinds.
+func (c *Column) Map() Map {
+	c.mustBe(c.def.Type.Kind() == schema.KindMap, "Map")
+	return Map{Array{c}}
+}
+
+// Union returns the reader of a UNION. It panics for other kinds.
+func (c *Column) Union() Union {
+	c.mustBe(c.def.Type.Kind() == schema.KindUnion, "Union")
+	return Union{c}
+}
+
+func (c *Column) mustBe(ok bool, asked string) {
+	if !ok {
+		c.misuse(asked)
+	}
+}
+
+func (c *Column) misuse(asked string) {
+	panic(fmt.Sprintf("reader: column %q is %v, which has no %s; use %s or Value",
+		c.def.Name, c.def.Type, asked, getterFor(c.def.Type.Kind())))
+}
+
+func getterFor(kind schema.Kind) string {
+	switch {
+	case kind.IsSigned():
+		return "Int"
+	case kind.IsUnsigned():
+		return "Uint"
+	case kind.IsFloat():
+		return "Float"
+	case kind.IsInterval():
+		return "Interval"
+	}
+	return map[schema.Kind]string{
+		schema.KindBool: "Bool", schema.KindDecimal: "Decimal", schema.KindString: "String", schema.KindBinary: "Bytes",
+		schema.KindDate: "Time", schema.KindTimestamp: "Time", schema.KindTime: "Duration",
+		schema.KindTuple: "Tuple", schema.KindArray: "Array", schema.KindMap: "Map", schema.KindUnion: "Union",
+	}[kind]
+}

@@ -1,0 +1,161 @@
+package writer
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// build makes the column's store and the writers beneath it, all of them even
+// if it reports an error. It changes nothing outside them.
+func (c *Column) build(keep []schema.Path) error {
+	c.kind, c.keep = c.def.Type.Kind(), keep
+	if len(keep) > 0 || c.parent == nil {
+		c.store = c.newStore()
+	}
+	errs := []error{c.checkProjection(), c.applyDeclaredDefault()}
+	switch t := c.def.Type; c.kind {
+	case schema.KindTuple, schema.KindUnion:
+		for _, def := range t.Members().Columns() {
+			member, err := c.newChild(def, c.level)
+			c.children, errs = append(c.children, member), append(errs, err)
+		}
+	case schema.KindArray, schema.KindMap:
+		inner := &level{}
+		if a, ok := c.store.(*array); ok {
+			inner = &a.inner
+		}
+		elem, err := c.newChild(schema.Column{Name: c.def.Name, Type: t.Elem()}, inner)
+		c.children, errs = []*Column{elem}, append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Column) newChild(def schema.Column, on *level) (*Column, error) {
+	child := &Column{rows: c.rows, parent: c, level: on, def: def, addedAt: -1}
+	return child, child.build(c.projectionOf(def.Name))
+}
+
+func (c *Column) newStore() store {
+	switch t := c.def.Type; {
+	case c.kind == schema.KindTuple:
+		return &tuple{column: c}
+	case c.kind == schema.KindUnion:
+		return &union{tuple: tuple{column: c}}
+	case c.kind == schema.KindArray, c.kind == schema.KindMap:
+		return newArray(c)
+	case c.kind == schema.KindString, c.kind == schema.KindBinary:
+		return newBlob(c)
+	case c.kind == schema.KindBool:
+		return newBools(c)
+	default:
+		return fixedStores[slices.IndexFunc(fixedStores, func(s fixedStore) bool { return s.stores(t) })].make(c)
+	}
+}
+
+type fixedStore struct {
+	stores func(schema.Type) bool
+	make   func(*Column) store
+}
+
+func storeOf[T accessor.Fixed]() fixedStore {
+	return fixedStore{accessor.Stores[T], func(c *Column) store { return newFixed[T](c) }}
+}
+
+var fixedStores = []fixedStore{
+	storeOf[int8](), storeOf[int16](), storeOf[int32](), storeOf[int64](),
+	storeOf[uint8](), storeOf[uint16](), storeOf[uint32](), storeOf[uint64](),
+	storeOf[float32](), storeOf[float64](),
+	storeOf[accessor.Int128](), storeOf[accessor.DayTime](), storeOf[accessor.Interval](),
+}
+
+// enlist tells the levels of the limits of the column and those beneath it.
+func (c *Column) enlist() {
+	if c.store == nil {
+		return
+	}
+	limit := c.rows.config.MaxVectorBytes
+	most := c.store.capacity(limit)
+	if c.def.Type.IsNullable() {
+		most = min(most, 8*min(limit, math.MaxInt32/8))
+	}
+	if most < c.level.max {
+		c.level.max, c.level.widest = most, c
+	}
+	if b, ok := c.store.(*blob); ok && len(b.padding) > 0 && !slices.Contains(c.level.padded, c) {
+		c.level.padded = append(c.level.padded, c)
+	}
+	for _, child := range c.children {
+		child.enlist()
+	}
+}
+
+// add makes def the last member of a tuple.
+func (c *Column) add(def schema.Column) (*Column, error) {
+	members := append(c.def.Type.Members().Columns(), def)
+	if _, err := schema.New(members...); err != nil {
+		return nil, err
+	}
+	if c.parent != nil && c.parent.kind == schema.KindMap {
+		return nil, c.definitionError("a map's entry has only its key and value; add the member to the value")
+	}
+	member, err := c.newChild(def, c.level)
+	if err != nil {
+		return nil, err
+	}
+	r := c.rows
+	member.addedAt = r.Total()
+	c.children = append(c.children, member)
+	c.retype()
+	member.enlist()
+	r.retune()
+
+	// If the saved rows cannot take the back-fill, they leave without the member.
+	if r.err == nil && r.level.pos > 0 && r.exceedsBatch(0) {
+		r.overflow(member, "batch", r.config.MaxBatchBytes)
+	}
+	if r.err == nil && c.level.roomFor(r, 0) {
+		c.level.roomForPadding(0)
+	}
+	return member, nil
+}
+
+// retype brings the types from the column up to the row in line with their children.
+func (c *Column) retype() {
+	for ; c != nil; c = c.parent {
+		defs := make([]schema.Column, len(c.children))
+		for i, child := range c.children {
+			defs[i] = child.def
+		}
+		c.def.Type = c.typeOver(defs)
+	}
+}
+
+// typeOver returns the container's type as it would be with the given children.
+func (c *Column) typeOver(children []schema.Column) schema.Type {
+	var t schema.Type
+	switch c.kind {
+	case schema.KindTuple:
+		t = schema.TupleOf(children...)
+	case schema.KindUnion:
+		t = schema.UnionOf(children...)
+	case schema.KindArray:
+		t = schema.ArrayOf(children[0].Type)
+	default:
+		entry := children[0].Type.Members()
+		t = schema.MapOf(entry.At(0).Type, entry.At(1).Type)
+	}
+	if c.def.Type.IsNullable() {
+		return schema.Nullable(t)
+	}
+	return t
+}
+
+func (c *Column) definitionError(format string, args ...any) error {
+	path := slices.DeleteFunc(c.path(), func(step schema.Step) bool { return step.Element })
+	return fmt.Errorf("writer: column %q: %w", path, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,93 @@
+package writer
+
+import "github.com/rowkit/rowkit/accessor"
+
+// A level is a run of slots that several columns share: the rows, or all the
+// elements of one array column. The members of a tuple or union are on its level.
+type level struct {
+	pos     int // the slot being written; those before it are saved
+	reserve int // slots to allocate at once
+
+	// Columns fill in skipped slots lazily, so the level answers for their
+	// limits: no column on it can hold more than max slots.
+	max    int
+	widest *Column // the one that sets max
+	// The columns in which a skipped slot also takes bytes, for a default string.
+	padded []*Column
+}
+
+// roomFor makes sure that the level can take n slots from the current one on.
+func (l *level) roomFor(r *Rows, n int) bool {
+	for l.pos+n > l.max {
+		if !r.overflow(l.widest, "vector", r.config.MaxVectorBytes) {
+			return false
+		}
+	}
+	return true
+}
+
+// roomForSlot makes sure that the current slot can be saved as it stands.
+func (l *level) roomForSlot(r *Rows) bool {
+	return l.roomFor(r, 1) && l.roomForPadding(1)
+}
+
+func (l *level) roomForPadding(slots int) bool {
+	for _, c := range l.padded {
+		b := c.store.(*blob)
+		if !c.roomForBytes(func() int { return b.bytesBefore(l.pos + slots) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// roomForBytes asks again after each overflow, which changes the answer.
+func (c *Column) roomForBytes(needed func() int) bool {
+	for limit := c.rows.config.MaxVectorBytes; needed() > limit; {
+		if !c.rows.overflow(c, "vector", limit) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Rows) exceedsBatch(moreRows int) bool {
+	return r.config.MaxBatchBytes > 0 && r.root.size(r.level.pos+moreRows) > r.config.MaxBatchBytes
+}
+
+// overflow moves the current row to a new batch, or else fails on behalf of c.
+// A row moves at most once, since it is then row 0: callers may loop on this.
+func (r *Rows) overflow(c *Column, limitName string, limit int) bool {
+	if c == nil {
+		c = r.root
+	}
+	switch {
+	case r.level.pos == 0:
+		c.failf(ErrOverflow, "this one row needs more than the limit of %d bytes a %s; raise it, or write less", limit, limitName)
+	case r.config.Overflow == nil:
+		c.failf(ErrOverflow, "past the limit of %d bytes a %s; raise it, or use a loader to write several batches", limit, limitName)
+	case r.checkNotFull():
+		r.config.Overflow(r.cut(r.Total()))
+	}
+	return r.err == nil
+}
+
+// cut hands over the saved rows, without the columns added from row addedFrom on.
+func (r *Rows) cut(addedFrom int) *accessor.Vector {
+	n := r.level.pos
+	batch := r.root.split(n, addedFrom)
+	r.earlier += n
+	r.level.pos, r.level.reserve = 0, max(n, r.config.Reserve)
+	return batch
+}
+
+// largestMember is the column to blame for a row that outgrows the batch.
+func (c *Column) largestMember() (largest *Column) {
+	most := -1
+	for _, member := range c.children {
+		if size := member.size(c.level.pos + 1); size > most {
+			largest, most = member, size
+		}
+	}
+	return largest
+}

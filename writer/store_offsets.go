@@ -1,0 +1,141 @@
+package writer
+
+import (
+	"math"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+const offsetBytes = 4
+
+// offsets says where each slot's bytes or elements lie: slot i runs from ends[i]
+// to ends[i+1]. ends starts with 0, so it is never empty.
+type offsets struct {
+	ends   []int32
+	column *Column
+}
+
+func (o *offsets) len() int { return len(o.ends) - 1 }
+
+// start returns where slot i starts, or would if the slots before it were empty.
+func (o *offsets) start(i int) int { return int(o.ends[min(i, o.len())]) }
+
+func (o *offsets) push(end int) {
+	l := o.column.level
+	o.ends = append(grow(o.ends, len(o.ends)+1, l.reserve+1, l.max+1), int32(end))
+}
+
+// keep drops the slots from n on, and returns where the last one left ends.
+func (o *offsets) keep(n int) int {
+	o.ends = o.ends[:min(n, o.len())+1]
+	return o.start(n)
+}
+
+func (o *offsets) cut(n int) (head []int32, end int) {
+	head = o.ends[: n+1 : n+1]
+	_, o.ends = cutAt(o.ends, n)
+	for i := range o.ends {
+		o.ends[i] -= head[n]
+	}
+	return head, int(head[n])
+}
+
+func (o *offsets) capacity(limit int) int { return limit/offsetBytes - 1 }
+
+// blob stores VARCHAR and VARBINARY values.
+type blob struct {
+	offsets
+	data    []byte
+	at      *int // see lane
+	reserve int  // bytes to allocate at once
+	padding []byte
+}
+
+func newBlob(c *Column) *blob { return &blob{offsets: offsets{[]int32{0}, c}, at: lane(c)} }
+
+func setBytes[S string | []byte](b *blob, value S) {
+	if b.len() == *b.at && len(b.ends) < cap(b.ends) && len(value) <= cap(b.data)-len(b.data) {
+		b.data = append(b.data, value...)
+		b.ends = append(b.ends, int32(len(b.data)))
+		return
+	}
+	c := b.column
+	if c.claim() && c.roomForBytes(func() int { return len(b.data) + len(value) }) {
+		appendBytes(b, value)
+		b.push(len(b.data))
+		c.saveIfElement()
+	}
+}
+
+func appendBytes[S string | []byte](b *blob, value S) {
+	b.data = append(grow(b.data, len(b.data)+len(value), b.reserve, b.column.rows.config.MaxVectorBytes), value...)
+}
+
+func (b *blob) bytesBefore(slot int) int { return b.start(slot) + max(slot-b.len(), 0)*len(b.padding) }
+
+func (b *blob) fill(n int) {
+	for b.len() < n {
+		appendBytes(b, b.padding)
+		b.push(len(b.data))
+	}
+}
+
+func (b *blob) truncate(n int) { b.data = b.data[:b.keep(n)] }
+
+func (b *blob) split(n int, validity accessor.Bitmap, _ int) (*accessor.Vector, error) {
+	ends, end := b.cut(n)
+	var head []byte
+	head, b.data = cutAt(b.data, end)
+	b.reserve = end + end/8 // the next batch will be about as large
+	return accessor.NewBytes(b.column.def.Type, ends, head, validity)
+}
+
+func (b *blob) size(n int) int      { return offsetBytes*(n+1) + b.bytesBefore(n) }
+func (b *blob) padWith(first store) { b.padding = first.(*blob).data }
+
+// array stores ARRAY and MAP values. Its elements are a level of their own,
+// whose position is where the last slot ends.
+type array struct {
+	offsets
+	at    *int // see lane
+	inner level
+}
+
+func newArray(c *Column) *array {
+	return &array{offsets: offsets{[]int32{0}, c}, at: lane(c), inner: level{max: math.MaxInt32}}
+}
+
+func (a *array) elem() *Column { return a.column.children[0] }
+
+func (a *array) open(*Column) {
+	a.elem().truncate(a.inner.pos) // an element that an earlier value never saved
+	a.push(a.inner.pos)
+}
+
+// advance saves n elements to the last slot.
+func (a *array) advance(n int) {
+	a.inner.pos += n
+	a.ends[a.len()] = int32(a.inner.pos)
+}
+
+func (a *array) fill(n int) {
+	for a.len() < n {
+		a.push(a.inner.pos)
+	}
+}
+
+func (a *array) truncate(n int) {
+	a.inner.pos = a.keep(n)
+	a.elem().truncate(a.inner.pos)
+}
+
+func (a *array) split(n int, validity accessor.Bitmap, addedFrom int) (*accessor.Vector, error) {
+	ends, end := a.cut(n)
+	elems := a.elem().split(end, addedFrom)
+	a.inner.pos -= end
+	a.inner.reserve = end + end/8
+	return accessor.NewArray(a.column.typeOver([]schema.Column{{Type: elems.Type()}}), ends, elems, validity)
+}
+
+func (a *array) size(n int) int { return offsetBytes*(n+1) + a.elem().size(a.start(n)) }
