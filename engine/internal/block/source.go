@@ -19,6 +19,10 @@ type Source struct {
 	// Read returns the values of b's rows, valid until the next call.
 	Read func(b *Block) (*Column, error)
 
+	// Array says that a list of strings was made as an array, and so is one value
+	// to an expression or a null filter. A table's own are multi-value.
+	Array bool
+
 	// The remaining fields are promises about all blocks, which let the engine
 	// pack keys tightly. Whatever changes the values must leave them unset.
 

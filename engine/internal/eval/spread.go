@@ -111,3 +111,25 @@ func elemsOrNull(v Value) []Value {
 	}
 	return oneNull
 }
+
+// Elementwise reports whether e sees a multi-value input only a value at a time,
+// so that its result for one value does not depend on the others.
+func (e *Expr) Elementwise() bool {
+	root, ok := e.root.(*spread)
+	return ok && !seesWhole(root.body)
+}
+
+func seesWhole(n node) bool {
+	switch n := n.(type) {
+	case *spread:
+		return true
+	case *name:
+		return n.whole
+	}
+	for child := range n.children {
+		if seesWhole(child) {
+			return true
+		}
+	}
+	return false
+}
