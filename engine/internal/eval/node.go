@@ -81,7 +81,7 @@ func (c *chain) resultType(inputs []Input) Type {
 
 func (c *chain) eval(ev *Evaluator) Value {
 	left := c.first.eval(ev)
-	var joined []byte // What left holds, while strings are being added up.
+	var added []byte // The strings added to left, so that a long sum is not copied at each step.
 	for i := range c.steps {
 		s := &c.steps[i]
 		if s.op.decides != nil && s.op.decides(left) {
@@ -89,32 +89,33 @@ func (c *chain) eval(ev *Evaluator) Value {
 			continue
 		}
 		right := s.operand.eval(ev)
-		var err error
 		if s.op == plus && left.typ == String && right.typ == String {
-			joined, err = appendText(joined, left.text, right.text)
-			left.text = ""
-		} else {
-			left, err = s.op.apply(left, right)
-			joined = nil
+			if len(left.text)+len(added)+len(right.text) > MaxStringBytes {
+				return ev.fail(s.symbol, s.offset, errLongString)
+			}
+			if added = append(added, right.text...); i+1 == len(c.steps) || c.steps[i+1].op != plus {
+				left, added = ev.extend(left, added, s), nil
+			}
+			continue
 		}
-		if err != nil {
+		if added != nil {
+			left, added = ev.extend(left, added, s), nil
+		}
+		var err error
+		if left, err = s.op.apply(left, right); err != nil {
 			return ev.fail(s.symbol, s.offset, err)
-		}
-	}
-	if joined != nil {
-		left.text = string(joined)
-		if err := ev.charge(left); err != nil {
-			return ev.fail("+", c.steps[0].offset, err)
 		}
 	}
 	return left
 }
 
-func appendText(dst []byte, a, b string) ([]byte, error) {
-	if len(dst)+len(a)+len(b) > MaxStringBytes {
-		return nil, errLongString
+// extend returns the string v with more text at its end.
+func (ev *Evaluator) extend(v Value, more []byte, at *step) Value {
+	v.text += string(more)
+	if err := ev.charge(v); err != nil {
+		return ev.fail(at.symbol, at.offset, err)
 	}
-	return append(append(dst, a...), b...), nil
+	return v
 }
 
 // join is strings.Join within the limit on a string.
