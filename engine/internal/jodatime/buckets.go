@@ -84,8 +84,7 @@ func (b *Buckets) Bucket(t int64) Interval {
 		start := t - floorMod(t-b.origin, millis)
 		return Interval{start, start + millis}
 	case b.onTheClock:
-		start := t - floorMod(toWall(t, b.zone), millis)
-		return Interval{start, start + millis}
+		return clockBucket(t, millis, b.zone)
 	}
 	// The estimate is off by a bucket or two at most.
 	n := int64(math.Floor((float64(t) - float64(b.origin)) / b.period.span()))
@@ -95,6 +94,22 @@ func (b *Buckets) Bucket(t int64) Interval {
 	}
 	for ; t >= bucket.End; n++ {
 		bucket = Interval{bucket.End, b.start(n + 2)}
+	}
+	return bucket
+}
+
+// clockBucket returns the hour, minute or second of zone's clocks that holds t.
+// Where the clocks move by part of one, it is cut short so that no two overlap.
+func clockBucket(t, millis int64, zone *time.Location) Interval {
+	offset := offsetAt(t, zone)
+	start := t - floorMod(t+offset, millis)
+	bucket := Interval{start, start + millis}
+	since, until := time.UnixMilli(t).In(zone).ZoneBounds()
+	if (offsetAt(bucket.Start, zone)-offset)%millis != 0 {
+		bucket.Start = since.UnixMilli()
+	}
+	if (offsetAt(bucket.End-1, zone)-offset)%millis != 0 {
+		bucket.End = until.UnixMilli()
 	}
 	return bucket
 }
