@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,7 +28,7 @@ var marshalers = sync.OnceValue(func() *json.Marshalers {
 		writeFamily(dimensions), writeFamily(extractions), writeFamily(searchSpecs),
 		writeFamily(filters), writeFamily(havings), writeFamily(aggregators), writeFamily(postAggregators),
 		json.MarshalToFunc(writeGroupBy), json.MarshalToFunc(writeLimitSpec), json.MarshalToFunc(writeLookup),
-		json.MarshalToFunc(writeMetricFilter),
+		json.MarshalToFunc(writeMetricFilter), json.MarshalToFunc(writeTime),
 		json.MarshalToFunc(writeFloat[float64]), json.MarshalToFunc(writeFloat[float32]),
 	)
 })
@@ -60,6 +61,10 @@ func writeLookup(enc *jsontext.Encoder, l Lookup) error {
 		object.Map[key] = &value
 	}
 	return json.MarshalEncode(enc, object)
+}
+
+func writeTime(enc *jsontext.Encoder, t time.Time) error {
+	return enc.WriteToken(jsontext.Int(t.UnixMilli()))
 }
 
 // writeFloat keeps 1.0 from being read back as the integer 1. NaN and the

@@ -1,4 +1,5 @@
-// Package fault makes the errors of a query that the engine cannot compile.
+// Package fault makes the errors of a query that the engine cannot compile. They
+// have a kind, but leave it to the engine to say where in the query they arose.
 package fault
 
 import (
@@ -7,12 +8,17 @@ import (
 	"github.com/rowkit/rowkit/engine/query"
 )
 
+type fault struct{ kind, cause error }
+
+func (f fault) Error() string   { return f.cause.Error() }
+func (f fault) Unwrap() []error { return []error{f.kind, f.cause} }
+
 // Invalid returns an error that is [query.ErrInvalid].
 func Invalid(format string, args ...any) error {
-	return &query.Error{Kind: query.ErrInvalid, Err: fmt.Errorf(format, args...)}
+	return fault{query.ErrInvalid, fmt.Errorf(format, args...)}
 }
 
 // Unsupported returns an error that is [query.ErrUnsupported].
 func Unsupported(format string, args ...any) error {
-	return &query.Error{Kind: query.ErrUnsupported, Err: fmt.Errorf(format, args...)}
+	return fault{query.ErrUnsupported, fmt.Errorf(format, args...)}
 }
