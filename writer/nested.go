@@ -20,6 +20,9 @@ func (t Tuple) Set(values ...any) { t.c.setTuple(values) }
 // Start makes the value present, with every member skipped.
 func (t Tuple) Start() { t.c.replace() }
 
+// Fail rejects the value being written, as [Column.Fail] does.
+func (t Tuple) Fail(cause error) { t.c.Fail(cause) }
+
 // AddColumn adds a member at any time, even in mid-row. To the values already
 // saved in the batch it is as if they had skipped it.
 func (t Tuple) AddColumn(def schema.Column) (*Column, error) { return t.c.add(def) }

@@ -35,3 +35,17 @@ func (c *Column) checkProjection() error {
 	}
 	return c.definitionError("cannot project %q from %v; end the path at this column", c.keep[i], c.kind)
 }
+
+func (c *Column) projectedType() schema.Type {
+	if c.kind.IsScalar() {
+		return c.def.Type
+	}
+	var kept []schema.Column
+	for _, child := range c.children {
+		if def := child.def; child.IsProjected() {
+			def.Type = child.projectedType()
+			kept = append(kept, def)
+		}
+	}
+	return c.typeOver(kept)
+}

@@ -60,6 +60,9 @@ func New(s *schema.Schema, config Config) *Rows {
 // Row returns the writer of the row as a whole, whose members are the columns.
 func (r *Rows) Row() Tuple { return Tuple{r.root} }
 
+// Schema returns the projected columns, which are those of the next batch.
+func (r *Rows) Schema() *schema.Schema { return r.root.projectedType().Members() }
+
 // SetMaxRows caps the rows in a batch. Saving one more fails with [ErrFull].
 func (r *Rows) SetMaxRows(n int) {
 	r.maxRows = min(n, math.MaxInt32)
