@@ -13,8 +13,8 @@ import (
 
 const millisPerDay = 24 * 60 * 60 * 1000
 
-// blockType returns how queries see a column of type t.
-func blockType(t schema.Type) (block.Type, error) {
+// BlockType returns how queries see a column of type t.
+func BlockType(t schema.Type) (block.Type, error) {
 	scalar, list := t, t.Kind() == schema.KindArray
 	if list {
 		scalar = t.Elem()

@@ -126,7 +126,7 @@ func (s scope) Column(name string) (block.Source, error) {
 	case at < 0:
 		return block.Missing(), nil
 	}
-	t, err := blockType(s.schema.At(at).Type)
+	t, err := BlockType(s.schema.At(at).Type)
 	if err != nil {
 		return block.Source{}, inColumn(name, err)
 	}
@@ -157,7 +157,7 @@ func (t *Table) prepare(c *column, name string) {
 		if at < 0 {
 			continue
 		}
-		if typ, err := blockType(s.rows.Type().Members().At(at).Type); err == nil {
+		if typ, err := BlockType(s.rows.Type().Members().At(at).Type); err == nil {
 			c.parts[i] = newPart(s.rows.Member(at))
 			if typ.Kind == block.String {
 				texts = append(texts, c.parts[i])
@@ -176,7 +176,7 @@ func rangeOfParts(parts []*part) block.Range {
 		if p == nil {
 			continue
 		}
-		if typ, _ := blockType(p.vector.Type()); typ.Kind == block.Long {
+		if typ, _ := BlockType(p.vector.Type()); typ.Kind == block.Long {
 			bounds = bounds.Union(rangeOf(p.values))
 		}
 	}

@@ -33,7 +33,7 @@ func (t *Table) checkTimeType(s *schema.Schema) error {
 		return nil
 	}
 	c := s.At(at)
-	if typ, _ := blockType(c.Type); typ != (block.Type{Kind: block.Long}) && c.Type.Kind() != schema.KindString {
+	if typ, _ := BlockType(c.Type); typ != (block.Type{Kind: block.Long}) && c.Type.Kind() != schema.KindString {
 		return fmt.Errorf("the time column %q is %v: want a TIMESTAMP, a DATE, epoch milliseconds or ISO-8601 text", c.Name, c.Type)
 	}
 	return nil

@@ -10,19 +10,39 @@ import (
 
 // A Window is a [block.Scope] over a stream of batches, one at a time.
 type Window struct {
-	// Time is what __time reads as if the schema has no such column.
+	// Time is what __time reads as if there is no such column.
 	Time int64
 
-	schema  *schema.Schema
-	strict  bool
-	vectors []*accessor.Vector
-	parts   []*part // by column; nil until it is read
+	columns   []schema.Column
+	positions map[string]int
+	strict    bool
+	vectors   []*accessor.Vector
+	parts     []*part // by column; nil until it is read
 }
 
-// NewWindow returns a window for batches of schema s. If strict, an unknown
-// column is an error.
-func NewWindow(s *schema.Schema, strict bool) *Window {
-	return &Window{schema: s, strict: strict, parts: make([]*part, s.Len())}
+// NewWindow returns a window for batches of the given columns. If strict, an
+// unknown column is an error.
+func NewWindow(columns []schema.Column, strict bool) *Window {
+	w := &Window{positions: map[string]int{}, strict: strict}
+	for _, c := range columns {
+		w.Add(c)
+	}
+	return w
+}
+
+// Add appends a column.
+func (w *Window) Add(c schema.Column) {
+	w.positions[c.Name] = len(w.columns)
+	w.columns, w.parts = append(w.columns, c), append(w.parts, nil)
+}
+
+// Columns returns the columns so far, to be read only.
+func (w *Window) Columns() []schema.Column { return w.columns }
+
+// Index returns the position of a column, if there is one of that name.
+func (w *Window) Index(name string) (at int, ok bool) {
+	at, ok = w.positions[name]
+	return at, ok
 }
 
 // Load moves the window to a batch of n rows, and returns the block of them all.
@@ -33,20 +53,27 @@ func (w *Window) Load(n int, vectors []*accessor.Vector) *block.Block {
 	return &block.Block{Len: n}
 }
 
+// Vector returns a column of the current batch.
+func (w *Window) Vector(at int) *accessor.Vector { return w.vectors[at] }
+
 // Column implements [block.Scope].
 func (w *Window) Column(name string) (block.Source, error) {
-	at := w.schema.Index(name)
+	at, ok := w.positions[name]
 	switch {
-	case at < 0 && name == block.TimeColumn:
+	case !ok && name == block.TimeColumn:
 		return constantTime(w.Time), nil
-	case at < 0 && w.strict:
-		return block.Source{}, unknownColumn(name, w.schema.Names())
-	case at < 0:
+	case !ok && w.strict:
+		names := make([]string, len(w.columns))
+		for i, c := range w.columns {
+			names[i] = c.Name
+		}
+		return block.Source{}, unknownColumn(name, names)
+	case !ok:
 		return block.Missing(), nil
 	}
-	t, err := blockType(w.schema.At(at).Type)
+	t, err := BlockType(w.columns[at].Type)
 	r := &reader{column: block.Column{Type: t}}
-	return block.Source{Type: t, Read: func(b *block.Block) (*block.Column, error) {
+	return block.Source{Type: t, Array: t.List, Read: func(b *block.Block) (*block.Column, error) {
 		if w.parts[at] == nil {
 			w.parts[at] = passingPart(w.vectors[at], t)
 		}
@@ -57,7 +84,7 @@ func (w *Window) Column(name string) (block.Source, error) {
 
 // ColumnOf returns all of v as a column, which may share its memory.
 func ColumnOf(v *accessor.Vector) (*block.Column, error) {
-	t, err := blockType(v.Type())
+	t, err := BlockType(v.Type())
 	if err != nil {
 		return nil, err
 	}
