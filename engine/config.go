@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"cmp"
+	"runtime"
+)
+
+// NoSpill, as [Config.MaxDiskBytes], turns spilling off.
+const NoSpill = -1
+
+const (
+	defaultMergeBuffers     = 4
+	defaultMergeBufferBytes = 256 << 20
+	defaultMaxDiskBytes     = 8 << 30
+
+	// An input below parallelRows is not worth a second thread, and on one thread
+	// its float sums do not depend on the machine.
+	parallelRows = 1 << 16
+)
+
+// Config sets an engine's resources. The zero value works: a field that is zero
+// takes its default, as does a negative count or buffer size.
+type Config struct {
+	// Threads is how many goroutines scan a query's table. By default it is
+	// GOMAXPROCS, or 1 for a table of under 65,536 rows.
+	Threads int
+
+	// MergeBuffers is the size of the pool, 4 by default. A query takes one
+	// buffer, or two if it is nested or has subtotals, and waits its turn for them.
+	MergeBuffers int
+
+	// MergeBufferBytes is the memory that one buffer stands for, 256 MiB by
+	// default. It is allocated only as it is used.
+	MergeBufferBytes int64
+
+	// MaxDiskBytes is the most that one query may have spilled at a time, 8 GiB by
+	// default. A query's maxOnDiskStorage can lower it. [NoSpill] allows none.
+	MaxDiskBytes int64
+
+	// SpillDir is the directory under which a query spills, by default the
+	// system's for temporary files.
+	SpillDir string
+
+	// TimeColumn names the column that queries see as __time. A segment without
+	// it uses its column __time, if it has one. The column may hold timestamps,
+	// dates, epoch milliseconds or ISO-8601 text.
+	TimeColumn string
+}
+
+func (c Config) withDefaults() Config {
+	c.MergeBuffers = cmp.Or(max(c.MergeBuffers, 0), defaultMergeBuffers)
+	c.MergeBufferBytes = cmp.Or(max(c.MergeBufferBytes, 0), defaultMergeBufferBytes)
+	c.MaxDiskBytes = max(cmp.Or(c.MaxDiskBytes, defaultMaxDiskBytes), 0)
+	return c
+}
+
+// threadsFor returns how many threads should scan that many rows.
+func (c Config) threadsFor(rows int) int {
+	if c.Threads > 0 {
+		return max(min(c.Threads, rows), 1)
+	}
+	return max(min(runtime.GOMAXPROCS(0), 2*rows/parallelRows), 1)
+}

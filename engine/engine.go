@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/engine/internal/run"
+	"github.com/rowkit/rowkit/engine/internal/segment"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// An Engine holds tables and a pool of merge buffers. Make one with [New]. It is
+// safe for concurrent use.
+type Engine struct {
+	config Config
+	files  run.Files
+
+	// buffers is the pool. A buffer is the right to its bytes: the query that
+	// holds it allocates what it uses, and leaves that to the collector.
+	buffers *semaphore.Weighted
+
+	mu     sync.RWMutex
+	tables map[string]*segment.Table
+}
+
+// New returns an engine with no tables.
+func New(config Config) *Engine {
+	config = config.withDefaults()
+	return &Engine{
+		config:  config,
+		files:   run.OSFiles{},
+		buffers: semaphore.NewWeighted(int64(config.MergeBuffers)),
+		tables:  map[string]*segment.Table{},
+	}
+}
+
+// Register makes a table of the given row sets, in that order, and replaces any
+// of the same name. They may differ in layout, in which columns they have and in
+// the columns' types. A column is prepared when a query first reads it.
+func (e *Engine) Register(name string, segments ...*rowset.RowSet) error {
+	batches := make([]*accessor.Vector, len(segments))
+	for i, rs := range segments {
+		if rs == nil {
+			return public(fmt.Errorf("table %q: segment %d is nil", name, i))
+		}
+		batches[i] = rs.Compact().Batches()[0]
+	}
+	table, err := segment.NewTable(e.config.TimeColumn, batches)
+	if err != nil {
+		return public(fmt.Errorf("table %q: %w", name, err))
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.tables[name] = table
+	return nil
+}
+
+func (e *Engine) table(name string) (*segment.Table, error) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	table, ok := e.tables[name]
+	if !ok {
+		return nil, invalid(fmt.Errorf("%w %q: the tables are %q", ErrUnknownTable, name, slices.Sorted(maps.Keys(e.tables))))
+	}
+	return table, nil
+}
+
+// GroupBy returns the whole answer to q, as a direct row set.
+func (e *Engine) GroupBy(ctx context.Context, q *query.GroupBy, opts ...Option) (*rowset.RowSet, error) {
+	p, err := compile(q, opts)
+	if err != nil {
+		return nil, public(err)
+	}
+	var pages []*run.Page
+	err = e.execute(ctx, p, e.scanner, func(page *run.Page) error {
+		pages = append(pages, page)
+		return nil
+	})
+	if err != nil {
+		return nil, public(err)
+	}
+	result, err := p.output.join(pages)
+	return result, public(err)
+}
+
+// Stream returns the answer to q in sorted batches, each a direct row set that is
+// not empty. The query runs each time that the stream is read, and holds its
+// buffers until the loop ends. An error is the stream's last element.
+func (e *Engine) Stream(ctx context.Context, q *query.GroupBy, opts ...Option) iter.Seq2[*rowset.RowSet, error] {
+	return e.stream(ctx, q, opts, e.scanner)
+}
+
+func (e *Engine) stream(ctx context.Context, q *query.GroupBy, opts []Option, open opener) iter.Seq2[*rowset.RowSet, error] {
+	return run.Produce(func(emit func(*rowset.RowSet) error) error {
+		p, err := compile(q, opts)
+		if err != nil {
+			return public(err)
+		}
+		return public(e.execute(ctx, p, open, func(page *run.Page) error {
+			batch, err := p.output.rowSet(page)
+			if err != nil {
+				return err
+			}
+			return emit(batch)
+		}))
+	})
+}
+
+// GroupBy answers q over the given row sets, whatever table it names, on a new
+// engine with the default configuration.
+func GroupBy(ctx context.Context, q *query.GroupBy, segments ...*rowset.RowSet) (*rowset.RowSet, error) {
+	if err := q.Validate(); err != nil {
+		return nil, public(invalid(err))
+	}
+	e := New(Config{})
+	if err := e.Register(tableName(innermost(q)), segments...); err != nil {
+		return nil, err
+	}
+	return e.GroupBy(ctx, q)
+}
+
+// ResultSchema returns the schema of q's result, which depends on no data.
+func ResultSchema(q *query.GroupBy) (*schema.Schema, error) {
+	p, err := compile(q, nil)
+	if err != nil {
+		return nil, public(err)
+	}
+	return p.output.schema, nil
+}

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/rowkit/rowkit/engine/internal/eval"
+	"github.com/rowkit/rowkit/engine/internal/run"
+	"github.com/rowkit/rowkit/engine/query"
+)
+
+// The kinds of failure, for [errors.Is]. A query that is refused before any row is
+// grouped fails with a kind from package query, most often [query.ErrInvalid].
+// One that is cancelled or times out fails with its context's error.
+var (
+	// ErrResourceLimit is a query that needs more memory, disk or merge buffers
+	// than it may have. The message names the limit and how to raise it.
+	ErrResourceLimit = run.ErrLimit
+
+	// ErrUnknownTable is a query on a table that is not registered. It is also
+	// [query.ErrInvalid].
+	ErrUnknownTable = errors.New("unknown table")
+)
+
+// A kindError gives an error a kind without changing its message.
+type kindError struct {
+	kind, err error
+}
+
+func (e kindError) Error() string   { return e.err.Error() }
+func (e kindError) Unwrap() []error { return []error{e.kind, e.err} }
+
+// invalid marks err, if any, as the query's fault.
+func invalid(err error) error {
+	if _, hasKind := errors.AsType[*query.Error](err); hasKind || err == nil {
+		return err
+	}
+	return kindError{query.ErrInvalid, err}
+}
+
+// public gives an error the form in which it leaves the package.
+func public(err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, eval.ErrLimit) {
+		err = kindError{ErrResourceLimit, err}
+	}
+	return fmt.Errorf("engine: %w", err)
+}

@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"time"
+
+	"github.com/rowkit/rowkit/engine/internal/group"
+	"github.com/rowkit/rowkit/engine/internal/run"
+)
+
+// groups is a sorted stream of complete groups.
+type groups = iter.Seq2[*group.Groups, error]
+
+// An opener finds the input of a query's innermost level. It does no work on it.
+type opener func(p *plan) (source, error)
+
+// A source groups the input of the innermost level, within that many bytes.
+type source func(x *execution, bytes int) groups
+
+// An execution is one run of a query, at all its levels.
+type execution struct {
+	ctx    context.Context
+	config Config
+	disk   *run.Disk
+	source source
+	top    *plan
+	stats  Stats
+}
+
+// execute runs p and emits the pages of its result, which the caller may keep.
+func (e *Engine) execute(ctx context.Context, p *plan, open opener, emit func(*run.Page) error) (err error) {
+	start := time.Now()
+	x := &execution{ctx: ctx, config: e.config, disk: e.newDisk(p), top: p}
+	if p.stats != nil {
+		defer func() {
+			x.stats.Spills, x.stats.SpilledBytes = x.disk.Totals()
+			x.stats.Elapsed = time.Since(start)
+			*p.stats = x.stats
+		}()
+	}
+	levels := p.levels()
+	if x.source, err = open(levels[len(levels)-1]); err != nil {
+		return err
+	}
+	if timeout := timeoutOf(levels); timeout > 0 {
+		var cancel context.CancelFunc
+		x.ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+		defer func() {
+			if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+				err = fmt.Errorf("the query passed the timeout of %d ms in its context: %w", timeout.Milliseconds(), err)
+			}
+		}()
+	}
+
+	if err := e.reserve(x, p.buffers()); err != nil {
+		return err
+	}
+	defer e.buffers.Release(int64(p.buffers()))
+	defer func() { err = errors.Join(err, x.disk.Close()) }()
+
+	return run.Each(x.results(p), func(page *run.Page) error {
+		x.stats.ResultRows += int64(page.Len)
+		return emit(page)
+	})
+}
+
+// reserve takes all of a query's buffers at once, so that two queries cannot each
+// hold some and wait for the other's.
+func (e *Engine) reserve(x *execution, buffers int) error {
+	if buffers > e.config.MergeBuffers {
+		return fmt.Errorf("%w: a nested query or one with subtotals needs %d merge buffers, and the pool has %d: "+
+			"raise Config.MergeBuffers", ErrResourceLimit, buffers, e.config.MergeBuffers)
+	}
+	start := time.Now()
+	err := e.buffers.Acquire(x.ctx, int64(buffers))
+	x.stats.Waited = time.Since(start)
+	if err != nil {
+		return fmt.Errorf("waiting for a merge buffer: %w", err)
+	}
+	return nil
+}
+
+// timeoutOf returns the shortest timeout of any level, or 0.
+func timeoutOf(levels []*plan) time.Duration {
+	var millis int64
+	for _, p := range levels {
+		if t := p.query.Context.Timeout; t > 0 {
+			millis = min(cmp.Or(millis, t), t)
+		}
+	}
+	return time.Duration(min(millis, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+}
+
+func (e *Engine) newDisk(p *plan) *run.Disk {
+	disk := &run.Disk{
+		Files: e.files, Parent: e.config.SpillDir,
+		Quota: e.config.MaxDiskBytes, Remedy: "raise Config.MaxDiskBytes (--max-disk)",
+	}
+	for _, level := range p.levels() {
+		if quota := level.query.Context.MaxOnDiskStorage; quota != nil && int64(*quota) < disk.Quota {
+			disk.Quota, disk.Remedy = max(int64(*quota), 0), "raise maxOnDiskStorage in the query's context"
+		}
+	}
+	return disk
+}
+
+// results returns the rows of one level: its groups, finished, sorted and cut.
+func (x *execution) results(p *plan) run.Pages {
+	bytes := int(min(x.config.MergeBufferBytes, math.MaxInt/4))
+	if p == x.top && p.inner == nil {
+		bytes *= p.buffers()
+	}
+	sortBytes := 0
+	if p.sort != nil {
+		sortBytes = bytes / 4
+	}
+	pages := x.finishedRows(p, bytes-sortBytes)
+	spec := p.query.LimitSpec
+	if p.sort != nil {
+		sort := run.Sort{Order: run.Order{Terms: p.sort}, Limit: rowsWanted(spec), Memory: sortBytes, Disk: x.disk}
+		pages = sort.Apply(x.ctx, pages)
+	}
+	return run.Map(run.Cut(pages, spec.Offset, int(spec.Limit)), p.output.project)
+}
+
+// finishedRows returns a row for each group that passes having.
+func (x *execution) finishedRows(p *plan, bytes int) run.Pages {
+	return run.Produce(func(emit func(*run.Page) error) error {
+		found := false
+		finish := func(b batch) error {
+			found = true
+			if p == x.top {
+				x.stats.Groups += int64(b.n)
+			}
+			page, err := p.output.finish(b)
+			if err != nil || page.Len == 0 {
+				return err
+			}
+			return emit(page)
+		}
+		var err error
+		if p.hasSubtotals() {
+			err = x.subtotals(p, bytes, finish)
+		} else {
+			err = eachBatch(x.groups(p, bytes), finish)
+		}
+		if err != nil || found || len(p.grouping.Keys) > 0 {
+			return err
+		}
+		return finish(summary(p.grouping.Aggregators))
+	})
+}
+
+// groups returns the groups of one level by all its keys.
+func (x *execution) groups(p *plan, bytes int) groups {
+	if p.inner == nil {
+		return x.source(x, bytes)
+	}
+	return x.groupResults(p, bytes)
+}
+
+// limits returns one of that many threads' share of a level's memory.
+func (p *plan) limits(bytes, threads int) group.Limits {
+	c := p.query.Context
+	limits := group.Limits{
+		Bytes:          bytes / threads,
+		Groups:         c.BufferGrouperMaxSize,
+		InitialBuckets: c.BufferGrouperInitialBuckets,
+		LoadFactor:     c.BufferGrouperMaxLoadFactor,
+	}
+	if c.MaxMergingDictionarySize > 0 {
+		limits.DictionaryBytes = max(int(c.MaxMergingDictionarySize)/threads, 1)
+	}
+	return limits
+}
