@@ -1,0 +1,54 @@
+package rowkit_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+// In each week, how many users saw four pages or more and bought something? The
+// sketch keeps two sums for each user: $0 counts views, and $1 adds up purchases.
+// It is exact up to 16,384 users a week, and samples beyond.
+func Example_cohort() {
+	events := rowset.MustParse(`
+		__time DATE | user VARCHAR | event VARCHAR | price DOUBLE
+		2024-03-04  | ann          | view          | 0
+		2024-03-04  | ann          | view          | 0
+		2024-03-05  | ann          | view          | 0
+		2024-03-06  | ann          | view          | 0
+		2024-03-06  | ann          | buy           | 12.5
+		2024-03-07  | bo           | view          | 0
+		2024-03-07  | bo           | buy           | 3
+		2024-03-12  | ann          | view          | 0`)
+
+	cohort := query.MustParse(`{
+		"queryType": "groupBy",
+		"dataSource": "events",
+		"granularity": "week",
+		"aggregations": [{
+			"type": "arrayOfFilteredDoublesSketch", "name": "users", "fieldName": "user",
+			"metricFilters": [
+				{"type": "selector", "dimension": "event", "value": "view"},
+				{"filter": {"type": "selector", "dimension": "event", "value": "buy"}, "metricColumn": "price"}
+			]
+		}],
+		"postAggregations": [{
+			"type": "arrayOfDoublesSketchToEstimate", "name": "cohort",
+			"field": {"type": "arrayOfDoublesFilterExpression", "field": "users", "expression": "$0 >= 4 && $1 > 0"}
+		}]
+	}`)
+
+	weeks, err := engine.GroupBy(context.Background(), cohort, events)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(weeks)
+	// Output:
+	// __time TIMESTAMP     | users DOUBLE | cohort DOUBLE
+	// 2024-03-04T00:00:00Z | 2            | 1
+	// 2024-03-11T00:00:00Z | 1            | 0
+}
