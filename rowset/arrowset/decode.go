@@ -1,0 +1,142 @@
+package arrowset
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// take copies n values out of a window. It calls pick once for each, in order,
+// for its position there; false stands for NULL.
+func (c config) take(t schema.Type, from window, n int, pick func(i int) (int64, bool)) (*accessor.Vector, error) {
+	const fromValues, fromNull = 0, 1
+	if err := c.checkBuffer(n, arrow.Int32SizeBytes); err != nil {
+		return nil, err
+	}
+	sources, positions := make([]int32, n), make([]int32, n)
+	for i := range n {
+		switch position, ok := pick(i); {
+		case !ok:
+			sources[i] = fromNull
+		case position < 0 || position >= int64(from.n):
+			return nil, fmt.Errorf("malformed data: value %d refers to position %d among %d", i, position, from.n)
+		default:
+			positions[i] = int32(position)
+		}
+	}
+	picked := sync.OnceValue(func() []bool {
+		picked := make([]bool, from.n)
+		for i, position := range positions {
+			picked[position] = picked[position] || sources[i] == fromValues
+		}
+		return picked
+	})
+	from.buried = func(i int) bool { return !picked()[i] }
+	v, err := c.vector(t, from)
+	if err != nil {
+		return nil, err
+	}
+	size := 0
+	for i := 0; i < n && size <= c.maxBufferBytes; i++ {
+		if sources[i] == fromValues {
+			size += largestBuffer(v, int(positions[i]), int(positions[i])+1)
+		}
+	}
+	if err := c.checkBuffer(size, 1); err != nil {
+		return nil, err
+	}
+	vectors := []*accessor.Vector{v}
+	if slices.Contains(sources, fromNull) {
+		vectors = append(vectors, nulls(t, 1))
+	}
+	return accessor.Gather(vectors, accessor.Select([]int{from.n, 1}, sources, positions))
+}
+
+// largestBuffer returns the most bytes that the values from lo up to hi take in
+// any one buffer. A few long values, picked often, can need far more than the input.
+func largestBuffer(v *accessor.Vector, lo, hi int) int {
+	switch t := v.Type(); t.Kind() {
+	case schema.KindString, schema.KindBinary:
+		return max(int(v.Offsets()[hi]-v.Offsets()[lo]), (hi-lo)*arrow.Int32SizeBytes)
+	case schema.KindArray, schema.KindMap:
+		return max(largestBuffer(v.Elems(), int(v.Offsets()[lo]), int(v.Offsets()[hi])), (hi-lo)*arrow.Int32SizeBytes)
+	case schema.KindTuple, schema.KindUnion:
+		largest := hi - lo
+		for i := range t.Members().Len() {
+			largest = max(largest, largestBuffer(v.Member(i), lo, hi))
+		}
+		return largest
+	case schema.KindBool:
+		return hi - lo
+	}
+	return (hi - lo) * (len(v.Data()) / max(v.Len(), 1))
+}
+
+func (c config) dictionary(t schema.Type, w window, dt *arrow.DictionaryType) (*accessor.Vector, error) {
+	index := w.integers(dt.IndexType)
+	return c.take(t, whole(w.data.Dictionary()), w.n, func(i int) (int64, bool) { return index(i), !w.isJunk(i) })
+}
+
+func (c config) runs(t schema.Type, w window) (*accessor.Vector, error) {
+	ends := whole(w.child(0))
+	end := ends.integers(ends.storage())
+	run := sort.Search(ends.n, func(run int) bool { return end(run) > int64(w.offset) })
+	return c.take(t, whole(w.child(1)), w.n, func(i int) (int64, bool) {
+		for end(run) <= int64(w.offset+i) {
+			run++
+		}
+		return int64(run), w.buried == nil || !w.buried(i)
+	})
+}
+
+// union makes a sparse union whose tags are the positions of its members.
+func (c config) union(t schema.Type, w window, dt arrow.UnionType) (*accessor.Vector, error) {
+	codes, kept := values[int8](w, 1), keptMembers(dt)
+	members := make([]*accessor.Vector, len(kept))
+	for m, child := range kept {
+		var err error
+		member := t.Members().At(m)
+		if members[m], err = c.unionMember(member.Type, w, dt, child); err != nil {
+			return nil, inMember(member.Name, err)
+		}
+	}
+	tagOf := map[int8]int8{}
+	renumber := false
+	for child, code := range dt.TypeCodes() {
+		// What picks a member of the null type picks the first instead, which is NULL there.
+		tagOf[code] = int8(max(slices.Index(kept, child), 0))
+		renumber = renumber || tagOf[code] != code
+	}
+	if !renumber {
+		return accessor.NewUnion(t, codes, members)
+	}
+	tags := make([]int8, len(codes))
+	for i, code := range codes {
+		var ok bool
+		if tags[i], ok = tagOf[code]; !ok {
+			return nil, fmt.Errorf("malformed data: value %d has the type code %d, which is not among %v", i, code, dt.TypeCodes())
+		}
+	}
+	return accessor.NewUnion(t, tags, members)
+}
+
+func (c config) unionMember(t schema.Type, w window, dt arrow.UnionType, child int) (*accessor.Vector, error) {
+	codes, code := values[int8](w, 1), dt.TypeCodes()[child]
+	picks := func(i int) bool { return codes[i] == code && !w.isJunk(i) }
+	if dt.Mode() == arrow.DenseMode {
+		positions := values[int32](w, 2)
+		return c.take(t, whole(w.child(child)), w.n, func(i int) (int64, bool) { return int64(positions[i]), picks(i) })
+	}
+	sparse := windowOn(w.child(child), w.offset, w.n)
+	if kept := keptMembers(dt); len(kept) < dt.NumFields() && child == kept[0] {
+		return c.take(t, sparse, w.n, func(i int) (int64, bool) { return int64(i), picks(i) })
+	}
+	sparse.buried = func(i int) bool { return !picks(i) }
+	return c.vector(t, sparse)
+}

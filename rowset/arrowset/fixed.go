@@ -1,0 +1,115 @@
+package arrowset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/float16"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// storage makes vectors of the types that one of [accessor.Fixed] stores.
+type storage interface {
+	stores(t schema.Type) bool
+	attach(t schema.Type, w window) (*accessor.Vector, error)
+	blank(t schema.Type, n int, validity accessor.Bitmap) (*accessor.Vector, error)
+}
+
+type stored[T accessor.Fixed] struct{}
+
+func (stored[T]) stores(t schema.Type) bool { return accessor.Stores[T](t) }
+
+func (stored[T]) attach(t schema.Type, w window) (*accessor.Vector, error) {
+	return accessor.NewFixed(t, values[T](w, 1), w.validity())
+}
+
+func (stored[T]) blank(t schema.Type, n int, validity accessor.Bitmap) (*accessor.Vector, error) {
+	return accessor.NewFixed(t, make([]T, n), validity)
+}
+
+var storages = []storage{
+	stored[int64]{}, stored[int32]{}, stored[int16]{}, stored[int8]{},
+	stored[uint64]{}, stored[uint32]{}, stored[uint16]{}, stored[uint8]{},
+	stored[float64]{}, stored[float32]{},
+	stored[accessor.Int128]{}, stored[accessor.DayTime]{}, stored[accessor.Interval]{},
+}
+
+func storageOf(t schema.Type) storage {
+	return storages[slices.IndexFunc(storages, func(s storage) bool { return s.stores(t) })]
+}
+
+// fixedWidth attaches values that we store as Arrow does, and converts the rest.
+func fixedWidth(t schema.Type, w window) (*accessor.Vector, error) {
+	if t.Kind() == schema.KindBool {
+		return byteBools(t, w)
+	}
+	switch dt := w.storage().(type) {
+	case *arrow.Float16Type:
+		return convert(t, w, func(v float16.Num) (float32, error) { return v.Float32(), nil })
+	case *arrow.Decimal32Type:
+		return convert(t, w, widenDecimal[int32])
+	case *arrow.Decimal64Type:
+		return convert(t, w, widenDecimal[int64])
+	case *arrow.Decimal256Type:
+		return convert(t, w, narrowDecimal)
+	case *arrow.Date64Type:
+		return convert(t, w, wholeDays)
+	case *arrow.DurationType:
+		return convert(t, w, func(count int64) (accessor.Interval, error) { return interval(count, dt.Unit.Multiplier()) })
+	}
+	return storageOf(t).attach(t, w)
+}
+
+func convert[From any, To accessor.Fixed](t schema.Type, w window, one func(From) (To, error)) (*accessor.Vector, error) {
+	from := values[From](w, 1)
+	to := make([]To, len(from))
+	for i, v := range from {
+		var err error
+		if to[i], err = one(v); err != nil && !w.isJunk(i) {
+			return nil, fmt.Errorf("value %d: %w", i, err)
+		}
+	}
+	return accessor.NewFixed(t, to, w.validity())
+}
+
+func byteBools(t schema.Type, w window) (*accessor.Vector, error) {
+	bytes := values[byte](w, 1)
+	bools := make([]bool, len(bytes))
+	for i, b := range bytes {
+		bools[i] = b != 0
+	}
+	return accessor.NewBools(t, w.n, accessor.NewBitmap(bools), w.validity())
+}
+
+func widenDecimal[T int32 | int64](v T) (accessor.Int128, error) {
+	return accessor.Int128{Lo: uint64(v), Hi: int64(v) >> 63}, nil
+}
+
+func narrowDecimal(words [4]int64) (accessor.Int128, error) {
+	if sign := words[1] >> 63; words[2] != sign || words[3] != sign {
+		return accessor.Int128{}, errors.New("the decimal has more digits than its type allows")
+	}
+	return accessor.Int128{Lo: uint64(words[0]), Hi: words[1]}, nil
+}
+
+func wholeDays(millis int64) (int32, error) {
+	const perDay = 24 * 60 * 60 * 1000
+	days := int32(millis / perDay)
+	if int64(days)*perDay != millis {
+		return 0, fmt.Errorf("%d ms is no whole number of days that DATE holds; cast the column to a timestamp", millis)
+	}
+	return days, nil
+}
+
+func interval(count int64, unit time.Duration) (accessor.Interval, error) {
+	if count > math.MaxInt64/int64(unit) || count < math.MinInt64/int64(unit) {
+		return accessor.Interval{}, fmt.Errorf("%d times %v is past the 292 years that an INTERVAL's time holds; cast the column to int64", count, unit)
+	}
+	return accessor.Interval{Time: time.Duration(count) * unit}, nil
+}

@@ -1,0 +1,116 @@
+package arrowset
+
+import (
+	"sort"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// vector returns a window's values as type t, which fromType gave for them.
+func (c config) vector(t schema.Type, w window) (*accessor.Vector, error) {
+	if w.n == 0 { // an empty array may lack its buffers
+		return nulls(t, 0), nil
+	}
+	switch dt := w.storage().(type) {
+	case *arrow.NullType:
+		if err := c.checkBuffer(w.n, arrow.Int32SizeBytes); err != nil {
+			return nil, err
+		}
+		return nulls(t, w.n), nil
+	case *arrow.BooleanType:
+		return accessor.NewBools(t, w.n, w.bits(1), w.validity())
+	case *arrow.StringType, *arrow.BinaryType:
+		return accessor.NewBytes(t, offsets[int32](w), w.buffer(2), w.validity())
+	case *arrow.LargeStringType, *arrow.LargeBinaryType:
+		return c.largeBytes(t, w)
+	case *arrow.FixedSizeBinaryType:
+		return c.fixedSizeBytes(t, w, dt.ByteWidth)
+	case arrow.BinaryViewDataType:
+		return c.byteViews(t, w)
+	case *arrow.StructType:
+		return c.tuple(t, w)
+	case *arrow.ListType, *arrow.MapType:
+		return c.list(t, w, offsets[int32](w), whole(w.child(0)))
+	case *arrow.LargeListType:
+		return c.largeList(t, w)
+	case *arrow.FixedSizeListType:
+		return c.fixedSizeList(t, w, int(dt.Len()))
+	case *arrow.ListViewType:
+		return listViews[int32](c, t, w)
+	case *arrow.LargeListViewType:
+		return listViews[int64](c, t, w)
+	case arrow.UnionType:
+		return c.union(t, w, dt)
+	case *arrow.DictionaryType:
+		return c.dictionary(t, w, dt)
+	case *arrow.RunEndEncodedType:
+		return c.runs(t, w)
+	}
+	return fixedWidth(t, w)
+}
+
+func (c config) tuple(t schema.Type, w window) (*accessor.Vector, error) {
+	members := make([]*accessor.Vector, t.Members().Len())
+	if len(members) == 0 { // nothing else would bound the length
+		if err := c.checkBuffer(w.n, 1); err != nil {
+			return nil, err
+		}
+	}
+	for i, member := range t.Members().Columns() {
+		child := windowOn(w.child(i), w.offset, w.n)
+		child.buried = w.isJunk
+		var err error
+		if members[i], err = c.vector(member.Type, child); err != nil {
+			return nil, inMember(member.Name, err)
+		}
+	}
+	return accessor.NewTuple(t, w.n, members, w.validity())
+}
+
+func (c config) list(t schema.Type, w window, offsets []int32, child window) (*accessor.Vector, error) {
+	child.buried = func(element int) bool {
+		row := sort.Search(len(offsets), func(i int) bool { return int(offsets[i]) > element }) - 1
+		return row < 0 || row == w.n || w.isJunk(row)
+	}
+	elems, err := c.vector(t.Elem(), child)
+	if err != nil {
+		return nil, inElement(err)
+	}
+	return accessor.NewArray(t, offsets, elems, w.validity())
+}
+
+// nulls returns n NULLs of any type.
+func nulls(t schema.Type, n int) *accessor.Vector {
+	var v *accessor.Vector
+	var err error
+	none := accessor.Bitmap{Bytes: make([]byte, (n+7)/8)}
+	switch t.Kind() {
+	case schema.KindBool:
+		v, err = accessor.NewBools(t, n, none, none)
+	case schema.KindString, schema.KindBinary:
+		v, err = accessor.NewBytes(t, make([]int32, n+1), nil, none)
+	case schema.KindArray, schema.KindMap:
+		v, err = accessor.NewArray(t, make([]int32, n+1), nulls(t.Elem(), 0), none)
+	case schema.KindTuple:
+		v, err = accessor.NewTuple(t, n, nullMembers(t, n), none)
+	case schema.KindUnion:
+		v, err = accessor.NewUnion(t, make([]int8, n), nullMembers(t, n))
+	default:
+		v, err = storageOf(t).blank(t, n, none)
+	}
+	if err != nil {
+		panic(err) // the buffers were made to fit
+	}
+	return v
+}
+
+func nullMembers(t schema.Type, n int) []*accessor.Vector {
+	members := make([]*accessor.Vector, t.Members().Len())
+	for i := range members {
+		members[i] = nulls(t.Members().At(i).Type, n)
+	}
+	return members
+}
