@@ -1,0 +1,74 @@
+package gen
+
+import (
+	"math/rand/v2"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+	"github.com/rowkit/rowkit/writer"
+)
+
+// fresh returns size values, none NULL, each drawn without regard to the others.
+func (n *node) fresh(r *rand.Rand, size int) *accessor.Vector {
+	switch n.typ.Kind() {
+	case schema.KindTuple:
+		return must(accessor.NewTuple(n.typ, size, n.drawMembers(r, size), accessor.Bitmap{}))
+	case schema.KindUnion:
+		tags := make([]int8, size)
+		for i := range tags {
+			tags[i] = int8(r.IntN(len(n.children)))
+		}
+		return plain.rewrite(must(accessor.NewUnion(n.typ, tags, n.drawMembers(r, size))))
+	case schema.KindArray, schema.KindMap:
+		return n.freshLists(r, size)
+	}
+	set := n.scalars(r)
+	return must(write(n.typ, size, func(c *writer.Column, _ int) { set(c.Scalar()) }))
+}
+
+func (n *node) drawMembers(r *rand.Rand, size int) []*accessor.Vector {
+	members := make([]*accessor.Vector, len(n.children))
+	for m, member := range n.children {
+		members[m] = member.draw(r, size)
+	}
+	return members
+}
+
+func (n *node) freshLists(r *rand.Rand, size int) *accessor.Vector {
+	offsets := make([]int32, size+1)
+	for i := range size {
+		offsets[i+1] = offsets[i] + int32(n.listLength(r))
+		need(offsets[i+1] >= offsets[i], "column %q: more elements than a vector holds; ask for fewer", n.name)
+	}
+	elements := n.children[0].draw(r, int(offsets[size]))
+	if n.typ.Kind() == schema.KindMap && !n.repeatedMapKeys {
+		offsets, elements = dropRepeatedKeys(offsets, elements)
+	}
+	return must(accessor.NewArray(n.typ, offsets, elements, accessor.Bitmap{}))
+}
+
+// listLength averages under 2 by default, so that deep nesting stays small.
+func (n *node) listLength(r *rand.Rand) int64 {
+	switch {
+	case n.elements != nil:
+		return n.elements.draw(r)
+	case r.IntN(30) == 0:
+		return r.Int64N(21)
+	}
+	return r.Int64N(4)
+}
+
+func dropRepeatedKeys(offsets []int32, entries *accessor.Vector) ([]int32, *accessor.Vector) {
+	var kept []int32
+	ends, seen := make([]int32, len(offsets)), map[string]bool{}
+	for i := range len(offsets) - 1 {
+		clear(seen)
+		for e := offsets[i]; e < offsets[i+1]; e++ {
+			if key := entries.Member(0).Text(int(e)); !seen[key] {
+				seen[key], kept = true, append(kept, e)
+			}
+		}
+		ends[i+1] = int32(len(kept))
+	}
+	return ends, entries.Take(kept)
+}

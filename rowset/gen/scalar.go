@@ -1,0 +1,209 @@
+package gen
+
+import (
+	"encoding/binary"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+	"github.com/rowkit/rowkit/writer"
+)
+
+const (
+	million       = 1_000_000
+	secondsPerDay = 24 * 60 * 60
+	// Days from 1970 to the first of January.
+	year1, year1900, year2100, year10000 = -719162, -25567, 47482, 2932897
+)
+
+// scalars returns a function that writes one random value.
+func (n *node) scalars(r *rand.Rand) func(writer.Scalar) {
+	switch kind := n.typ.Kind(); {
+	case kind == schema.KindBool:
+		return func(s writer.Scalar) { s.SetBool(r.IntN(2) == 0) }
+	case kind.IsFloat():
+		return feed(n.floats(r), writer.Scalar.SetFloat)
+	case kind == schema.KindDecimal:
+		return feed(n.decimals(r), writer.Scalar.SetDecimal)
+	case isBytes(kind):
+		return feed(n.texts(r), writer.Scalar.SetBytes)
+	case kind.IsInterval():
+		return feed(n.intervals(r), writer.Scalar.SetInterval)
+	case kind.IsUnsigned():
+		return feed(n.integers(r), func(s writer.Scalar, v int64) { s.SetUint(uint64(v)) })
+	}
+	return feed(n.integers(r), writer.Scalar.SetInt)
+}
+
+func feed[T any](next func() T, set func(writer.Scalar, T)) func(writer.Scalar) {
+	return func(s writer.Scalar) { set(s, next()) }
+}
+
+// mix draws edge cases, everyday values, and values from anywhere in the range.
+// A range that the user chose is drawn evenly, but for a few edge cases.
+func mix[T any](n *node, r *rand.Rand, edges []T, everyday, anywhere func() T) func() T {
+	return func() T {
+		switch roll := r.IntN(20); {
+		case roll < 2, roll < 6 && n.bounds == nil:
+			return pick(r, edges)
+		case roll < 14 && n.bounds == nil:
+			return everyday()
+		}
+		return anywhere()
+	}
+}
+
+// span is the integers from lo to hi. Its arithmetic wraps, so that {0, -1} is
+// the range of uint64.
+type span struct{ lo, hi int64 }
+
+func (s span) has(v int64) bool { return uint64(v-s.lo) <= uint64(s.hi-s.lo) }
+
+func (s span) draw(r *rand.Rand) int64 {
+	if size := uint64(s.hi-s.lo) + 1; size != 0 {
+		return s.lo + int64(r.Uint64N(size))
+	}
+	return int64(r.Uint64())
+}
+
+var integerSpans = map[schema.Kind]span{
+	schema.KindInt8: {math.MinInt8, math.MaxInt8}, schema.KindUint8: {0, math.MaxUint8},
+	schema.KindInt16: {math.MinInt16, math.MaxInt16}, schema.KindUint16: {0, math.MaxUint16},
+	schema.KindInt32: {math.MinInt32, math.MaxInt32}, schema.KindUint32: {0, math.MaxUint32},
+	schema.KindInt64: {math.MinInt64, math.MaxInt64}, schema.KindUint64: {0, -1},
+	schema.KindDate: {math.MinInt32, math.MaxInt32}, schema.KindTimestamp: {math.MinInt64, math.MaxInt64},
+}
+
+// integers draws an integer, or the count of days or units in a date or time.
+func (n *node) integers(r *rand.Rand) func() int64 {
+	whole, everyday, landmarks := n.integerRanges()
+	if n.bounds != nil {
+		bounds := must(vectorOf(n.typ, n.bounds...))
+		whole = span{integerAt(bounds, 0), integerAt(bounds, 1)}
+	}
+	edges := []int64{0, 0, whole.lo, whole.lo, whole.hi, whole.hi} // more often than the rest
+	for _, landmark := range append(landmarks, 0, whole.lo, whole.hi) {
+		edges = append(edges, landmark-1, landmark, landmark+1)
+	}
+	edges = slices.DeleteFunc(edges, func(v int64) bool { return !whole.has(v) })
+	return mix(n, r, edges, func() int64 { return everyday.draw(r) }, func() int64 { return whole.draw(r) })
+}
+
+func integerAt(v *accessor.Vector, i int) int64 {
+	if v.Type().Kind().IsUnsigned() {
+		return int64(v.Uint(i))
+	}
+	return v.Int(i)
+}
+
+// integerRanges also returns the values next to which code tends to go wrong.
+func (n *node) integerRanges() (whole, everyday span, landmarks []int64) {
+	kind := n.typ.Kind()
+	whole = integerSpans[kind]
+	perDay := int64(1)
+	if kind == schema.KindTime || kind == schema.KindTimestamp {
+		perDay = int64(24 * time.Hour / n.typ.Unit().Duration())
+	}
+	switch {
+	case kind == schema.KindTime:
+		return span{0, perDay - 1}, span{0, perDay - 1}, []int64{perDay / secondsPerDay, perDay / 2}
+	case isTemporal(kind):
+		const leapDay2000 = 11016
+		everyday = span{year1900 * perDay, year2100*perDay - 1}
+		landmarks = []int64{-perDay, perDay, leapDay2000 * perDay, (1 << 31) * (perDay / secondsPerDay)}
+		if n.typ.Unit() != schema.Nanosecond { // which does not reach so far
+			landmarks = append(landmarks, year1*perDay, year10000*perDay)
+		}
+		if n.moderate {
+			whole = everyday
+		}
+		return whole, everyday, landmarks
+	case n.moderate && whole.has(million):
+		whole = span{max(whole.lo, -million), million}
+	}
+	return whole, span{max(whole.lo, -20), 100}, []int64{1 << 7, 1 << 8, 1 << 15, 1 << 16, 1 << 31, -1 << 31, 1 << 32, 1 << 53, math.MinInt64}
+}
+
+func (n *node) floats(r *rand.Rand) func() float64 {
+	eighths := func(limit int64) float64 { return float64(span{-8 * limit, 8 * limit}.draw(r)) / 8 }
+	everyday := func() float64 { return eighths(20) }
+	largest, least, exact := math.MaxFloat64, math.SmallestNonzeroFloat64, float64(1<<53)
+	anyBits := func() float64 { return math.Float64frombits(r.Uint64()) }
+	if n.typ.Kind() == schema.KindFloat32 {
+		largest, least, exact = math.MaxFloat32, math.SmallestNonzeroFloat32, 1<<24
+		anyBits = func() float64 { return float64(math.Float32frombits(r.Uint32())) }
+	}
+	switch {
+	case n.bounds != nil:
+		bounds := must(vectorOf(n.typ, n.bounds...))
+		lo, hi := bounds.Float(0), bounds.Float(1)
+		within := func(f float64) float64 { return min(max(f, lo), hi) }
+		return mix(n, r, []float64{lo, hi, within(0)}, nil, func() float64 { return within(lerp(lo, hi, r.Float64())) })
+	case n.moderate:
+		return mix(n, r, []float64{0, 1, -1, 0.5, million, -million}, everyday, func() float64 { return eighths(million) })
+	}
+	nan, minusZero := math.NaN(), math.Copysign(0, -1)
+	edges := []float64{nan, nan, nan, 0, 0, minusZero, minusZero, math.Inf(1), math.Inf(-1), largest, -largest, least, exact, 1 << 63, 0.1, 1, -1}
+	return mix(n, r, edges, everyday, func() float64 {
+		if f := anyBits(); r.IntN(2) == 0 && !math.IsNaN(f) {
+			return f
+		}
+		return lerp(-1000, 1000, r.Float64())
+	})
+}
+
+// lerp rounds each product, so that no processor fuses it with the sum and gets other bits.
+func lerp(lo, hi, u float64) float64 { return float64(lo*(1-u)) + float64(hi*u) }
+
+func (n *node) decimals(r *rand.Rand) func() decimal.Decimal {
+	scale := int32(n.typ.Scale())
+	step := decimal.New(1, -scale)
+	hi := decimal.New(1, int32(n.typ.Precision())-scale).Sub(step)
+	if n.moderate {
+		hi = decimal.Min(hi, decimal.NewFromInt(million).Round(scale))
+	}
+	lo := hi.Neg()
+	if n.bounds != nil {
+		lo, hi = n.bounds[0].(decimal.Decimal), n.bounds[1].(decimal.Decimal)
+	}
+	within := func(d decimal.Decimal) decimal.Decimal { return decimal.Min(decimal.Max(d, lo), hi) }
+	word := decimal.NewFromBigInt(new(big.Int).Lsh(big.NewInt(1), 64), -scale)
+	edges := []decimal.Decimal{lo, hi, decimal.Zero, step, step.Neg(), decimal.NewFromInt(1), word, word.Sub(step), word.Neg()}
+	for i, edge := range edges {
+		edges[i] = within(edge)
+	}
+	first, size := lo.Shift(scale).BigInt(), hi.Sub(lo).Add(step).Shift(scale).BigInt()
+	everyday := func() decimal.Decimal { return within(decimal.New(span{-2000, 10000}.draw(r), -min(scale, 2))) }
+	return mix(n, r, edges, everyday, func() decimal.Decimal {
+		var noise []byte
+		for range 3 { // 64 bits more than any size, so that the remainder is even
+			noise = binary.BigEndian.AppendUint64(noise, r.Uint64())
+		}
+		digits := new(big.Int).SetBytes(noise)
+		return decimal.NewFromBigInt(digits.Mod(digits, size).Add(digits, first), -scale)
+	})
+}
+
+func (n *node) intervals(r *rand.Rand) func() accessor.Interval {
+	part := func(t schema.Type) func() int64 { return (&node{typ: t, rules: rules{taste: n.taste}}).integers(r) }
+	narrow, wide := part(schema.Int32), part(schema.Int64)
+	return func() accessor.Interval {
+		switch n.typ.Kind() {
+		case schema.KindIntervalMonths:
+			return accessor.Interval{Months: int32(narrow())}
+		case schema.KindIntervalDays:
+			return accessor.Interval{Days: int32(narrow()), Time: time.Duration(narrow()) * time.Millisecond}
+		}
+		iv := accessor.Interval{Months: int32(narrow()), Days: int32(narrow()), Time: time.Duration(wide())}
+		if n.moderate {
+			iv.Time *= time.Millisecond
+		}
+		return iv
+	}
+}

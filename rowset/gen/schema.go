@@ -1,0 +1,161 @@
+package gen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/rowkit/rowkit/schema"
+)
+
+// shape says which schemas to draw.
+type shape struct {
+	kinds      []schema.Kind
+	maxColumns int
+	maxDepth   int
+}
+
+var defaultShape = shape{kinds: allKinds(), maxColumns: 6, maxDepth: 3}
+
+func allKinds() (kinds []schema.Kind) {
+	for k := schema.KindBool; k <= schema.KindUnion; k++ {
+		kinds = append(kinds, k)
+	}
+	return kinds
+}
+
+// Kinds limits a random schema to these kinds of type, at every depth. At least
+// one must be a scalar. The default is all of them.
+func Kinds(kinds ...schema.Kind) Option {
+	return Option{name: "Kinds", apply: func(c *config) {
+		c.kinds = slices.DeleteFunc(allKinds(), func(k schema.Kind) bool { return !slices.Contains(kinds, k) })
+	}}
+}
+
+// ExceptKinds keeps these kinds of type out of a random schema.
+func ExceptKinds(kinds ...schema.Kind) Option {
+	return Option{name: "ExceptKinds", apply: func(c *config) {
+		c.kinds = slices.DeleteFunc(slices.Clone(c.kinds), func(k schema.Kind) bool { return slices.Contains(kinds, k) })
+	}}
+}
+
+// MaxColumns caps the columns of a random schema. The default is 6.
+func MaxColumns(n int) Option {
+	need(n > 0, "MaxColumns(%d) must be at least 1", n)
+	return Option{name: "MaxColumns", apply: func(c *config) { c.maxColumns = n }}
+}
+
+// MaxDepth caps how deeply the types of a random schema nest; 0 gives only
+// scalars. The default is 3.
+func MaxDepth(n int) Option {
+	need(n >= 0 && n <= schema.MaxDepth, "MaxDepth(%d) must be from 0 to %d", n, schema.MaxDepth)
+	return Option{name: "MaxDepth", apply: func(c *config) { c.maxDepth = n }}
+}
+
+// Schema returns a random schema of one or more columns, with every kind of
+// type, nullable or not at every level. Some names need quoting, unless
+// [NoExtremes] is given.
+func Schema(seed uint64, options ...Option) *schema.Schema {
+	return newDesigner(newConfig(options), source(seed, "schema").IntN).schema()
+}
+
+// A designer makes its plainest choice on a 0, which is what rapid shrinks to.
+type designer struct {
+	*config
+	below           func(n int) int
+	scalars, nested []schema.Kind
+}
+
+func newDesigner(c *config, below func(int) int) *designer {
+	d := &designer{config: c, below: below}
+	for _, kind := range c.kinds {
+		if kind.IsScalar() {
+			d.scalars = append(d.scalars, kind)
+		} else {
+			d.nested = append(d.nested, kind)
+		}
+	}
+	need(len(d.scalars) > 0, "no scalar is left among the kinds %v; allow at least one", c.kinds)
+	return d
+}
+
+func choose[T any](d *designer, from ...T) T { return from[d.below(len(from))] }
+
+func (d *designer) schema() *schema.Schema {
+	return schema.MustNew(d.members("c", d.maxColumns, d.maxDepth)...)
+}
+
+var oddNames = []string{"a b", "a.b", "Select", "é", "名", "a`b", `"`, "a|b", "[", "7", "#", "null "}
+
+func (d *designer) members(prefix string, most, depth int) []schema.Column {
+	members := make([]schema.Column, 1+d.below(most))
+	for i := range members {
+		name := prefix
+		if !d.moderate && d.below(8) == 7 {
+			name = choose(d, oddNames...)
+		}
+		members[i] = schema.Column{Name: name + strconv.Itoa(i), Type: d.anyType(depth)}
+	}
+	return members
+}
+
+func (d *designer) anyType(depth int) schema.Type {
+	var t schema.Type
+	if depth > 0 && len(d.nested) > 0 && d.below(5) >= 3 {
+		t = d.nestedType(depth - 1)
+	} else {
+		t = d.scalarType()
+	}
+	if d.below(3) > 0 {
+		return schema.Nullable(t)
+	}
+	return t
+}
+
+func (d *designer) nestedType(depth int) schema.Type {
+	const mostMembers = 3
+	switch choose(d, d.nested...) {
+	case schema.KindArray:
+		return schema.ArrayOf(d.anyType(depth))
+	case schema.KindMap:
+		return schema.MapOf(d.scalarType(), d.anyType(depth))
+	case schema.KindTuple:
+		return schema.TupleOf(d.members("m", mostMembers, depth)...)
+	}
+	var members []schema.Column
+	for _, m := range d.members("m", mostMembers, depth) {
+		if m.Type.Kind() == schema.KindUnion {
+			m.Type = d.scalarType()
+		}
+		m.Type = schema.Nullable(m.Type)
+		if !slices.ContainsFunc(members, func(earlier schema.Column) bool { return earlier.Type.Equal(m.Type) }) {
+			members = append(members, m)
+		}
+	}
+	return schema.UnionOf(members...)
+}
+
+var fixedTypes = []schema.Type{
+	schema.Bool, schema.Int8, schema.Int16, schema.Int32, schema.Int64,
+	schema.Uint8, schema.Uint16, schema.Uint32, schema.Uint64, schema.Float32, schema.Float64,
+	schema.Date, schema.IntervalMonths, schema.IntervalDays, schema.Interval,
+}
+
+func (d *designer) scalarType() schema.Type {
+	units := []schema.Unit{schema.Microsecond, schema.Millisecond, schema.Second, schema.Nanosecond}
+	lengths := []int{0, 0, 0, 0, 1, 8}
+	kind := choose(d, d.scalars...)
+	switch kind {
+	case schema.KindDecimal:
+		precision := choose(d, 9, 1, 4, 18, 19, 38)
+		return schema.Decimal(precision, d.below(precision+1))
+	case schema.KindString:
+		return schema.StringOf(choose(d, lengths...))
+	case schema.KindBinary:
+		return schema.BinaryOf(choose(d, lengths...))
+	case schema.KindTime:
+		return schema.TimeOf(choose(d, units...))
+	case schema.KindTimestamp: // only zones that need no database
+		return schema.TimestampOf(choose(d, units...), choose(d, "", "", "UTC", "+05:30", "-08:00"))
+	}
+	return fixedTypes[slices.IndexFunc(fixedTypes, func(t schema.Type) bool { return t.Kind() == kind })]
+}

@@ -1,0 +1,48 @@
+package gen
+
+import (
+	"iter"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/rowkit/rowkit/rowset"
+)
+
+type stream = iter.Seq2[*rowset.RowSet, error]
+
+// Streams yields the rows of rs, in order, cut into batches in each of these
+// ways. Every stream has at least one batch, which carries the schema, and can
+// be read more than once. [Seed] varies the uneven ones.
+//
+//	one-batch          all the rows at once
+//	batches-of-N       for N of 1, 2, 3, 64 and 1024, the last holding what is left
+//	uneven-batches     of any size, with empty ones first, last and between
+//	disguised-batches  the same, each in another of the Layouts
+func Streams(rs *rowset.RowSet, options ...Option) iter.Seq2[string, iter.Seq2[*rowset.RowSet, error]] {
+	return each(streams, rs, newConfig(options).seed)
+}
+
+var streams = []disguise[stream]{
+	{"one-batch", func(_ *rand.Rand, rows *rowset.RowSet) stream { return rowset.Stream(plain.of(rows)) }},
+	batchesOf(1), batchesOf(2), batchesOf(3), batchesOf(64), batchesOf(1024),
+	{"uneven-batches", func(r *rand.Rand, rows *rowset.RowSet) stream {
+		return rowset.Stream(cutUnevenly(r, rows, plain.layout)...)
+	}},
+	{"disguised-batches", func(r *rand.Rand, rows *rowset.RowSet) stream {
+		return rowset.Stream(cutUnevenly(r, rows, func(r *rand.Rand, batch *rowset.RowSet) *rowset.RowSet {
+			return pick(r, layouts[1:]).present(r, batch)
+		})...)
+	}},
+}
+
+func batchesOf(size int) disguise[stream] {
+	return disguise[stream]{"batches-of-" + strconv.Itoa(size), func(_ *rand.Rand, rows *rowset.RowSet) stream {
+		var batches []*rowset.RowSet
+		rows = plain.of(rows)
+		for lo := 0; lo == 0 || lo < rows.Len(); lo += size {
+			batch := rows.Slice(lo, min(lo+size, rows.Len()))
+			batches = append(batches, batch.Select(count(batch.Len())...).Compact()) // a copy, which starts at offset 0
+		}
+		return rowset.Stream(batches...)
+	}}
+}

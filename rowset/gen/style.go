@@ -1,0 +1,163 @@
+package gen
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// A style settles what a vector's values leave open: what lies beneath its
+// nulls, whether it has a bitmap that it could do without, and the bits of NaN.
+type style struct {
+	bitmaps bitmaps
+	junk    *rand.Rand // nil for zeros beneath the nulls
+	oddNaNs bool
+}
+
+// bitmaps says which vectors have a validity bitmap although they hold no NULL.
+type bitmaps int
+
+const (
+	whereNullable bitmaps = iota
+	everywhere
+	nowhere
+)
+
+var plain style
+
+// rewrite returns the values of v in new memory, in this style at every depth.
+func (s style) rewrite(v *accessor.Vector) *accessor.Vector {
+	t, n := v.Type(), v.Len()
+	if t.Kind() == schema.KindUnion {
+		return s.rewriteUnion(v)
+	}
+	validity := s.validity(v)
+	v = s.cover(v, v.IsNull, zeroOf(t))
+	switch kind := t.Kind(); {
+	case kind == schema.KindTuple:
+		return s.rewriteTuple(v, validity)
+	case isList(kind):
+		return must(accessor.NewArray(t, v.Offsets(), s.rewrite(v.Elems()), validity))
+	case isBytes(kind):
+		return must(accessor.NewBytes(t, v.Offsets(), v.Data(), validity))
+	case kind == schema.KindBool:
+		return must(accessor.NewBools(t, n, v.Bits(), validity))
+	case kind.IsFloat() && s.oddNaNs:
+		varyNaNs(v)
+	}
+	for _, revalidate := range fixedWidths {
+		if rewritten := revalidate(v, validity); rewritten != nil {
+			return rewritten
+		}
+	}
+	panic("gen: no storage is known for " + t.String())
+}
+
+func (s style) rewriteTuple(v *accessor.Vector, validity accessor.Bitmap) *accessor.Vector {
+	members := make([]*accessor.Vector, v.Type().Members().Len())
+	for m := range members {
+		members[m] = s.rewrite(v.Member(m))
+	}
+	return must(accessor.NewTuple(v.Type(), v.Len(), members, validity))
+}
+
+func (s style) rewriteUnion(v *accessor.Vector) *accessor.Vector {
+	tags := append([]int8{}, v.Tags()...)
+	members := make([]*accessor.Vector, v.Type().Members().Len())
+	for m := range members {
+		members[m] = s.rewrite(s.cover(v.Member(m), func(i int) bool { return int(tags[i]) != m }, nil))
+	}
+	return must(accessor.NewUnion(v.Type(), tags, members))
+}
+
+func (s style) validity(v *accessor.Vector) accessor.Bitmap {
+	n := v.Len()
+	wanted := s.bitmaps == everywhere || s.bitmaps == whereNullable && v.Type().IsNullable()
+	if !wanted && v.Validity().Count(n) == n {
+		return accessor.Bitmap{}
+	}
+	valid := make([]bool, n)
+	for i := range valid {
+		valid[i] = !v.IsNull(i)
+	}
+	return accessor.NewBitmap(valid)
+}
+
+// cover copies v, with junk or else with blank in place of the values that
+// nobody should read. Junk is by turns a value that is not zero, and a copy of
+// the last true value: the one spoils a sum, the other passes for a match.
+func (s style) cover(v *accessor.Vector, hidden func(int) bool, blank any) *accessor.Vector {
+	sources := []*accessor.Vector{v}
+	from, positions := make([]int32, v.Len()), make([]int32, v.Len())
+	covered, lastTrue := 0, -1
+	for i := range positions {
+		switch {
+		case !hidden(i):
+			positions[i], lastTrue = int32(i), i
+			continue
+		case s.junk != nil && covered%2 == 1 && lastTrue >= 0:
+			positions[i] = int32(lastTrue)
+		default:
+			if len(sources) == 1 {
+				sources = append(sources, s.filler(v.Type(), blank))
+			}
+			from[i], positions[i] = 1, int32(covered/2%sources[1].Len())
+		}
+		covered++
+	}
+	return must(accessor.Gather(sources, accessor.Select(lengthsOf(sources), from, positions)))
+}
+
+func lengthsOf(vectors []*accessor.Vector) []int {
+	lengths := make([]int, len(vectors))
+	for i, v := range vectors {
+		lengths[i] = v.Len()
+	}
+	return lengths
+}
+
+func (s style) filler(t schema.Type, blank any) *accessor.Vector {
+	if s.junk != nil {
+		if junk := loudValues(s.junk, t); junk.Len() > 0 {
+			return junk
+		}
+	}
+	return must(vectorOf(t, blank))
+}
+
+// loudValues returns a few values that are neither NULL nor zero, if t has any.
+func loudValues(r *rand.Rand, t schema.Type) *accessor.Vector {
+	const few = 4
+	n := newNode("", t, rules{elements: &span{1, 2}})
+	return n.distinct(r, few, must(vectorOf(t, zeroOf(t))).Text(0), "-0")
+}
+
+// varyNaNs gives each NaN its own sign and payload, in place.
+func varyNaNs(v *accessor.Vector) {
+	for i := range v.Len() {
+		switch sign, payload := uint32(i+1)&1, uint32(i+2)&(1<<22-1); {
+		case !math.IsNaN(v.Float(i)):
+		case v.Type().Kind() == schema.KindFloat32:
+			accessor.Values[float32](v)[i] = math.Float32frombits(sign<<31 | 0x7fc<<20 | payload)
+		default:
+			accessor.Values[float64](v)[i] = math.Float64frombits(uint64(sign)<<63 | 0x7ff8<<48 | uint64(payload))
+		}
+	}
+}
+
+var fixedWidths = []func(*accessor.Vector, accessor.Bitmap) *accessor.Vector{
+	revalidate[int8], revalidate[int16], revalidate[int32], revalidate[int64],
+	revalidate[uint8], revalidate[uint16], revalidate[uint32], revalidate[uint64],
+	revalidate[float32], revalidate[float64],
+	revalidate[accessor.Int128], revalidate[accessor.DayTime], revalidate[accessor.Interval],
+}
+
+// revalidate returns v with another validity, or nil unless v stores T.
+func revalidate[T accessor.Fixed](v *accessor.Vector, validity accessor.Bitmap) *accessor.Vector {
+	if !accessor.Stores[T](v.Type()) {
+		return nil
+	}
+	return must(accessor.NewFixed(v.Type(), accessor.Values[T](v), validity))
+}
