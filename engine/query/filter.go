@@ -135,7 +135,7 @@ type Search struct {
 type ColumnComparison []Dimension
 
 // ArrayContainsElement matches an array that holds a value, which may be nil.
-// Given an array type, it matches an array that holds all of the values.
+// A scalar column counts as an array of one.
 type ArrayContainsElement struct {
 	Column                string `json:"column"                query:"required"`
 	ElementMatchValueType Type   `json:"elementMatchValueType" query:"required"`

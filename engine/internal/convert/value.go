@@ -102,7 +102,7 @@ func Constant(constant any) (eval.Value, error) {
 		return eval.DoubleValue(f), nil
 	case v.Kind() == reflect.Float64:
 		return eval.DoubleValue(v.Float()), nil
-	case v.Kind() == reflect.Slice:
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8: // which JSON would write as base64
 		return constantArray(v)
 	}
 	return eval.Value{}, fault.Invalid("want null, a string, a number or an array of these, got a %T", constant)

@@ -10,6 +10,9 @@ import (
 	"github.com/rowkit/rowkit/engine/query"
 )
 
+// isArray tells arrays from multi-value rows, which only strings can be.
+func isArray(src block.Source) bool { return src.List && (src.Array || src.Kind != block.String) }
+
 // arrayBetween compares whole rows with arrays, element by element.
 func arrayBetween(src block.Source, e ends) block.Predicate {
 	return eachRow(convert.Array(src), func(c *block.Column, truths []block.Truth) {
@@ -51,36 +54,24 @@ func arrayContains(src block.Source, f query.ArrayContainsElement) (block.Predic
 	if err != nil {
 		return nil, err
 	}
-	elems := []eval.Value{wanted}
-	if wanted.Type().IsArray() {
-		elems = wanted.Elems()
+	t := oneOf(src.Kind, nil) // no element is itself an array
+	if wanted.IsNull() || len(wanted.Elems()) == 1 {
+		wanted, _ = wanted.Cast(wanted.Type().Elem())
+		t = equalTo(src.Kind, wanted)
 	}
-	// Every element's test reads the same column, which is read once a block.
-	var current *block.Column
-	arrays := convert.Array(src)
-	shared := block.Source{Type: arrays.Type, Read: func(*block.Block) (*block.Column, error) { return current, nil }}
-	judges := make([]judge, len(elems))
-	for i, elem := range elems {
-		t := equalTo(src.Kind, elem)
-		t.null = truth(elem.IsNull())
-		judges[i] = t.bind(shared)
-	}
-	all := constant(block.True)
-	return func(b *block.Block) (truths []block.Truth, err error) {
-		if current, err = arrays.Read(b); err != nil {
+	t.null = truth(wanted.IsNull())
+	values := t.bind(convert.Array(src))
+	var rows []block.Truth
+	return func(b *block.Block) ([]block.Truth, error) {
+		c, truths, err := values(b)
+		if err != nil {
 			return nil, err
 		}
-		truths, _ = all(b)
-		for _, values := range judges {
-			c, matches, err := values(b)
-			if err != nil {
-				return nil, err
-			}
-			for row := range truths {
-				truths[row] = min(truths[row], anyOf(c, matches, row, block.False))
-			}
+		rows = block.Resize(rows, b.Len)
+		for row := range rows {
+			rows[row] = anyOf(c, truths, row, block.False)
 		}
-		overrule(truths, current.NullLists, block.Unknown)
-		return truths, nil
+		overrule(rows, c.NullLists, block.Unknown)
+		return rows, nil
 	}, nil
 }

@@ -117,7 +117,7 @@ func typed(column string, constant any, t query.Type) (eval.Value, error) {
 
 func equals(src block.Source, f query.Equals) (block.Predicate, error) {
 	v, err := typed(f.Column, f.MatchValue, f.MatchValueType)
-	if f.MatchValueType.IsArray() {
+	if f.MatchValueType.IsArray() || isArray(src) {
 		return arrayBetween(src, ends{lower: end{value: v}, upper: end{value: v}}), err
 	}
 	return anyValue(src, equalTo(src.Kind, v)), err

@@ -23,7 +23,7 @@ func Bind(scope block.Scope, f query.Filter) (block.Predicate, error) {
 	case query.And:
 		return bindJunction(scope, f, block.False)
 	case query.Or:
-		return bindJunction(scope, f, block.True)
+		return bindJunction(scope, joinSelectors(f), block.True)
 	case query.Not:
 		return bindMapped(scope, f.Field, truthTable{block.False: block.True, block.Unknown: block.Unknown})
 	case query.IsTrue:

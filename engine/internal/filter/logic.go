@@ -52,6 +52,29 @@ type junction struct {
 	open, rows []int32
 }
 
+// joinSelectors restates those terms of an "or" that list values of one column as
+// a single "in", so that thousands of them cost one pass and one cache.
+func joinSelectors(terms query.Or) (joined query.Or) {
+	at := map[string]int{}
+	for _, term := range terms {
+		if s, ok := term.(query.Selector); ok {
+			term = query.In{Dimension: s.Dimension, Values: []any{s.Value}, ExtractionFn: s.ExtractionFn}
+		}
+		next, ok := term.(query.In)
+		if !ok || next.ExtractionFn != nil {
+			joined = append(joined, term)
+			continue
+		}
+		if _, ok := at[next.Dimension]; !ok {
+			at[next.Dimension], joined = len(joined), append(joined, query.In{})
+		}
+		i := at[next.Dimension]
+		next.Values = append(joined[i].(query.In).Values, next.Values...)
+		joined[i] = next
+	}
+	return joined
+}
+
 // sparse is the fraction of open rows, inverted, below which picking them out pays.
 const sparse = 8
 

@@ -79,7 +79,7 @@ func inRange(src block.Source, f query.Range) (block.Predicate, error) {
 	upper, upperErr := typed(f.Column, f.Upper, f.MatchValueType)
 	e, err := ends{end{lower, f.LowerOpen}, end{upper, f.UpperOpen}}, cmp.Or(lowerErr, upperErr)
 	switch {
-	case f.MatchValueType.IsArray():
+	case f.MatchValueType.IsArray() || isArray(src):
 		return arrayBetween(src, e), err
 	case f.MatchValueType == query.String:
 		return anyValue(src, test{text: e.texts(javatext.Compare), null: block.Unknown}), err

@@ -124,7 +124,7 @@ func withNulls(src block.Source) block.Source {
 // isNull is true for a null array, but not for one that is empty or holds null.
 // A multi-value row is null in all three cases.
 func isNull(src block.Source, _ query.Null) (block.Predicate, error) {
-	if src.List && !src.Array && src.Kind == block.String {
+	if src.List && !isArray(src) {
 		return in(src, []any{nil})
 	}
 	return eachRow(src, func(c *block.Column, truths []block.Truth) {
