@@ -1,0 +1,175 @@
+package druidhttp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/rowkit/rowkit/engine/internal/jodatime"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+// A Client asks one server for the answers to queries. It is safe for concurrent use.
+type Client struct {
+	http    *http.Client
+	address string
+}
+
+// NewClient returns a client of the broker, router or handler at a URL such as
+// "http://localhost:8082"; the path /druid/v2 is added if it is missing.
+// Credentials, TLS and proxies are the business of httpClient, which may be nil
+// for [http.DefaultClient].
+func NewClient(httpClient *http.Client, serverURL string) *Client {
+	return &Client{http: cmp.Or(httpClient, http.DefaultClient), address: serverURL}
+}
+
+// GroupBy returns the whole answer to q, with the columns that an engine would
+// give it. A failure that the server reports is an [*Error].
+func (c *Client) GroupBy(ctx context.Context, q *query.GroupBy) (*rowset.RowSet, error) {
+	l, err := newLayout(q)
+	if err != nil {
+		return nil, err
+	}
+	batches := []*rowset.RowSet{rowset.NewBuilder(l.schema).MustBuild()} // for an answer of no rows
+	for batch, err := range c.Stream(ctx, q) {
+		if err != nil {
+			return nil, err
+		}
+		batches = append(batches, batch)
+	}
+	return rowset.Concat(batches...)
+}
+
+// Stream returns the answer to q in batches, as [ReadResults] does. The query is
+// sent each time that the stream is read, and leaving the loop cancels it.
+//
+// It asks for array rows and accepts either form. For partial results, pass
+// [engine.Partial] of a query, or use [Merge].
+func (c *Client) Stream(ctx context.Context, q *query.GroupBy) iter.Seq2[*rowset.RowSet, error] {
+	return func(yield func(*rowset.RowSet, error) bool) {
+		a, err := c.ask(ctx, q)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer a.close()
+		a.batches(yield)
+	}
+}
+
+// An answer is a successful response whose rows are yet to be read.
+type answer struct {
+	layout   *layout
+	response *http.Response
+}
+
+func (c *Client) ask(ctx context.Context, q *query.GroupBy) (*answer, error) {
+	l, err := newLayout(q)
+	if err != nil {
+		return nil, err
+	}
+	request, err := c.newRequest(ctx, q)
+	if err != nil {
+		return nil, fmt.Errorf("druidhttp: %w", err)
+	}
+	response, err := c.http.Do(request) //nolint:bodyclose // The answer owns it.
+	if err != nil {
+		return nil, fmt.Errorf("druidhttp: %w", err)
+	}
+	a := &answer{l, response}
+	if response.StatusCode != http.StatusOK {
+		defer a.close()
+		return nil, refusal(response)
+	}
+	return a, nil
+}
+
+func (c *Client) newRequest(ctx context.Context, q *query.GroupBy) (*http.Request, error) {
+	target, err := url.Parse(c.address)
+	if err != nil || target.Host == "" {
+		// The URL is left out, since it may hold a password.
+		return nil, errors.New(`the server's URL is malformed; want one like "http://localhost:8082"`)
+	}
+	if !strings.HasSuffix(strings.TrimSuffix(target.Path, "/"), endpoint) {
+		target = target.JoinPath(endpoint)
+	}
+	q = explicit(q)
+	q.Context.ResultAsArray = true
+	body, err := q.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json")
+	return request, nil
+}
+
+// explicit returns a copy of q with what Druid requires and rowkit lets it leave out.
+func explicit(q *query.GroupBy) *query.GroupBy {
+	full := *q
+	if full.Intervals == nil {
+		full.Intervals = query.Intervals{jodatime.Eternity().String()}
+	}
+	if full.Granularity == nil {
+		full.Granularity = query.All
+	}
+	if source, ok := full.DataSource.(query.Subquery); ok {
+		full.DataSource = query.Subquery{Query: explicit(source.Query)}
+	}
+	return &full
+}
+
+// refusal returns the error of a response that is not 200, which may have come
+// from a proxy instead of Druid.
+func refusal(response *http.Response) *Error {
+	const maxBytes = 1 << 20
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxBytes)) // Whatever came will do.
+	s := scanner{Decoder: jsontext.NewDecoder(bytes.NewReader(body))}
+	if s.PeekKind() == '{' {
+		if e, err := s.readError(); err == nil && e.Code != "" {
+			e.Status = response.StatusCode
+			return e
+		}
+	}
+	return &Error{Status: response.StatusCode, Message: fmt.Sprintf("%.200s", bytes.Join(bytes.Fields(body), []byte(" ")))}
+}
+
+func (a *answer) batches(yield func(*rowset.RowSet, error) bool) {
+	for batch, err := range a.layout.read(a.response.Body) {
+		if err != nil {
+			yield(nil, cmp.Or(a.trailerError(), err))
+			return
+		}
+		if !yield(batch, nil) {
+			return
+		}
+	}
+	if err := a.trailerError(); err != nil {
+		yield(nil, err)
+	}
+}
+
+// trailerError returns the failure that Druid reports after a broken answer, if
+// any. Trailers are known only once the body has been read to its end.
+func (a *answer) trailerError() error {
+	if trailer := a.response.Trailer; trailer.Get("X-Druid-Response-Complete") == "false" {
+		return &Error{Message: cmp.Or(trailer.Get("X-Error-Message"), "the answer is incomplete")}
+	}
+	return nil
+}
+
+func (a *answer) close() { _ = a.response.Body.Close() }

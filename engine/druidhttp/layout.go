@@ -1,0 +1,53 @@
+package druidhttp
+
+import (
+	"time"
+
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/internal/granularity"
+	"github.com/rowkit/rowkit/engine/internal/jodatime"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// A layout is what both ends know about an answer from its query alone.
+type layout struct {
+	schema          *schema.Schema
+	postAggregators int  // how many of the last columns they are
+	timed           bool // column 0 is the start of the row's time bucket
+
+	// A map row shows its time in zone. Under granularity "all" that time is start.
+	zone  *time.Location
+	start int64
+}
+
+func newLayout(q *query.GroupBy) (*layout, error) {
+	s, err := engine.ResultSchema(q)
+	if err != nil {
+		return nil, err
+	}
+	l := &layout{
+		schema:          s,
+		postAggregators: len(q.PostAggregations),
+		timed:           s.Index(query.TimeColumn) == 0,
+		zone:            time.UTC,
+	}
+	if period, ok := q.Granularity.(query.Period); ok {
+		if l.zone, err = jodatime.Zone(period.TimeZone); err != nil {
+			return nil, err
+		}
+	}
+	intervals, err := granularity.Intervals(q.Intervals)
+	if len(intervals) > 0 {
+		l.start = intervals[0].Start
+	}
+	return l, err
+}
+
+// firstField returns the position of the first column that is not the time.
+func (l *layout) firstField() int {
+	if l.timed {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,163 @@
+package druidhttp
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/engine/internal/jodatime"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// flushBytes is how much of an answer is held back. A shorter one is written whole
+// or not at all, so its failure can still have an HTTP status.
+const flushBytes = 32 << 10
+
+// WriteResults writes the answer to q as Druid does, a row to a line: as maps or,
+// if q's context has resultAsArray, as arrays. The results must have the column
+// names of [engine.ResultSchema]. There is no need to buffer w.
+//
+// After an error the JSON is left open, so that it cannot pass for a complete
+// answer. The stream's own error is returned as it is.
+func WriteResults(w io.Writer, q *query.GroupBy, results iter.Seq2[*rowset.RowSet, error]) error {
+	l, err := newLayout(q)
+	if err != nil {
+		return err
+	}
+	return (&resultWriter{layout: l, out: w, asArray: q.Context.ResultAsArray}).write(results)
+}
+
+// A resultWriter writes one answer. What it has sent always ends with a whole row.
+type resultWriter struct {
+	*layout
+	out             io.Writer
+	asArray, indent bool
+
+	pending []byte
+	rows    int  // encoded so far
+	started bool // something has gone to out
+}
+
+func (w *resultWriter) write(results iter.Seq2[*rowset.RowSet, error]) error {
+	w.pending = append(w.pending, '[')
+	for batch, err := range results {
+		if err != nil {
+			return err
+		}
+		if err := w.writeBatch(batch); err != nil {
+			return err
+		}
+	}
+	w.pending = append(w.pending, "]\n"...)
+	return w.flush()
+}
+
+func (w *resultWriter) writeBatch(batch *rowset.RowSet) error {
+	if s := batch.Schema(); !slices.Equal(s.Names(), w.schema.Names()) || w.timed && s.At(0).Type.Kind() != schema.KindTimestamp {
+		return fmt.Errorf("druidhttp: the results have the columns (%v), but the query gives (%v)", s, w.schema)
+	}
+	row := w.rowEncoder(batch.Compact())
+	for i := range batch.Len() {
+		if w.rows > 0 {
+			w.pending = append(w.pending, ",\n"...)
+		}
+		var err error
+		if w.pending, err = row(w.pending, i); err != nil {
+			return err
+		}
+		if w.rows++; len(w.pending) >= flushBytes {
+			if err := w.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *resultWriter) flush() error {
+	w.started = true
+	if _, err := w.out.Write(w.pending); err != nil {
+		return fmt.Errorf("druidhttp: writing results: %w", err)
+	}
+	w.pending = w.pending[:0]
+	return nil
+}
+
+func (w *resultWriter) rowEncoder(batch *rowset.RowSet) encoder {
+	var cells []encoder
+	if w.asArray && w.timed {
+		cells = append(cells, w.locate(query.TimeColumn, encodeTime(batch.Vector(0), appendMillis)))
+	}
+	for c := w.firstField(); c < w.schema.Len(); c++ {
+		name, cell := w.schema.At(c).Name, newEncoder(batch.Vector(c))
+		if !w.asArray {
+			cell = named(name, cell)
+		}
+		cells = append(cells, w.locate(name, cell))
+	}
+	row := enclose("[", cells, "]")
+	if !w.asArray {
+		row = enclose(`{"version":"v1","timestamp":`, []encoder{w.timestamp(batch), enclose(`"event":{`, cells, "}")}, "}")
+	}
+	if w.indent {
+		return indented(row)
+	}
+	return row
+}
+
+// locate has a cell's errors say where it is.
+func (w *resultWriter) locate(column string, cell encoder) encoder {
+	return func(dst []byte, i int) ([]byte, error) {
+		dst, err := cell(dst, i)
+		if err != nil {
+			return nil, fmt.Errorf("druidhttp: row %d, column %q: %w", w.rows, column, err)
+		}
+		return dst, nil
+	}
+}
+
+// timestamp returns the encoder of a map row's time.
+func (w *resultWriter) timestamp(batch *rowset.RowSet) encoder {
+	var (
+		last int64 // neighbouring rows tend to share a bucket
+		text []byte
+	)
+	appendInstant := func(dst []byte, millis int64) []byte {
+		if text == nil || millis != last {
+			last, text = millis, append(jodatime.AppendInstant(append(text[:0], '"'), millis, w.zone), '"')
+		}
+		return append(dst, text...)
+	}
+	if w.timed {
+		return w.locate(query.TimeColumn, encodeTime(batch.Vector(0), appendInstant))
+	}
+	return func(dst []byte, _ int) ([]byte, error) { return appendInstant(dst, w.start), nil }
+}
+
+func encodeTime(v *accessor.Vector, appendTime func(dst []byte, millis int64) []byte) encoder {
+	return func(dst []byte, i int) ([]byte, error) {
+		if v.IsNull(i) {
+			return nil, errNoTime
+		}
+		return appendTime(dst, v.Time(i).UnixMilli()), nil
+	}
+}
+
+func appendMillis(dst []byte, millis int64) []byte { return strconv.AppendInt(dst, millis, 10) }
+
+func indented(row encoder) encoder {
+	var compact []byte
+	return func(dst []byte, i int) (_ []byte, err error) {
+		if compact, err = row(compact[:0], i); err != nil {
+			return nil, err
+		}
+		return jsontext.AppendFormat(dst, compact, jsontext.WithIndent("  "))
+	}
+}
