@@ -37,7 +37,7 @@ func Condition(scope block.Scope, text string) (block.Source, error) {
 	if err != nil {
 		return block.Source{}, err
 	}
-	if src, ok := e.byBlock(); ok {
+	if src, ok := e.wholeBlocks(); ok && src.Kind != block.String {
 		return src, nil
 	}
 	return e.compute(block.Type{Kind: block.Long}, func(v eval.Value) (eval.Value, error) {
@@ -90,13 +90,13 @@ func inputOf(src block.Source) eval.Input {
 
 // values returns the expression's values, cast to t.
 func (e *expression) values(t block.Type) block.Source {
-	if src, ok := e.byBlock(); ok && !t.List {
+	if src, ok := e.wholeBlocks(); ok && !t.List && (src.Kind != block.String || t.Kind == block.String) {
 		return convert.To(src, t.Kind)
 	}
 	evalType := convert.EvalType(t)
 	cast := func(v eval.Value) (eval.Value, error) { return v.Cast(evalType) }
 	if t.List && e.isElementwise() {
-		return e.byDistinct(e.soleText(), block.Type{Kind: t.Kind}, func(v eval.Value) (eval.Value, error) { return v, nil })
+		return e.byDistinct(e.soleText(), block.Type{Kind: t.Kind}, unchanged)
 	}
 	src := e.compute(t, cast)
 	src.Array = t.List && !e.mapsMultiValue()
@@ -138,6 +138,8 @@ func (e *expression) soleText() int {
 // A finisher changes an expression's value on its way into a column.
 type finisher func(eval.Value) (eval.Value, error)
 
+func unchanged(v eval.Value) (eval.Value, error) { return v, nil }
+
 func (e *expression) compute(t block.Type, finish finisher) block.Source {
 	if i := e.soleText(); i >= 0 && (!e.inputs[i].Multi || !t.List && e.isElementwise()) {
 		return e.byDistinct(i, t, finish)
@@ -175,6 +177,13 @@ func (e *expression) evaluate(evaluator *eval.Evaluator, values []eval.Value, fi
 		v, err = finish(v)
 	}
 	return v, e.blame(err)
+}
+
+func (e *expression) wholeBlocks() (block.Source, bool) {
+	if src, ok := e.byBlock(); ok {
+		return src, true
+	}
+	return e.bySplit()
 }
 
 // byBlock computes numbers from numbers a block at a time, if it can.
