@@ -19,7 +19,16 @@ func Bind[T accessor.Scalar](c *Column) *Handle[T] {
 }
 
 // Get returns the value, or zero for NULL.
-func (h *Handle[T]) Get() (value T) {
+func (h *Handle[T]) Get() T {
+	if c, r := h.column, h.column.reader; c.parent == r.root && r.row >= 0 && c.vectors[r.batch] == h.cells.vector &&
+		h.cells.vector.Validity().Get(r.row) {
+		return h.cells.values[r.row]
+	}
+	return h.find()
+}
+
+// find serves all but a present value of a top-level column, in the batch last read.
+func (h *Handle[T]) find() (value T) {
 	v, i, ok := h.column.cell()
 	switch {
 	case !ok:

@@ -15,6 +15,7 @@ type Reader struct {
 	pos   int
 
 	batch, row int // where pos lies; row is -1 if it is on no row
+	runEnd     int // up to here, positions follow one another in the batch
 	moves      int // so that arrays can tell that their row has changed
 }
 
@@ -58,20 +59,25 @@ func (r *Reader) Len() int { return r.index.Len() }
 // Next moves to the next row, and reports whether there is one.
 func (r *Reader) Next() bool {
 	r.moves++
-	if r.pos+1 >= r.index.Len() {
+	switch r.pos++; {
+	case r.pos < r.runEnd:
+		r.row++
+	case r.pos < r.index.Len():
+		r.Seek(r.pos)
+	default:
 		r.pos, r.row = r.index.Len(), -1
-		return false
 	}
-	r.pos++
-	r.batch, r.row = r.index.Locate(r.pos)
-	return true
+	return r.row >= 0
 }
 
 // Seek moves to row i, or with -1 to before the first.
 func (r *Reader) Seek(i int) {
-	r.batch, r.row = 0, -1
+	r.batch, r.row, r.runEnd = 0, -1, 0
 	if i != -1 {
 		r.batch, r.row = r.index.Locate(i)
+	}
+	if i != -1 && !r.index.IsSelection() {
+		r.runEnd = i + r.root.vectors[r.batch].Len() - r.row
 	}
 	r.pos = i
 	r.moves++

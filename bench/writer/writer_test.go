@@ -83,7 +83,7 @@ func writeUnified() *rowset.RowSet {
 
 func buildInts() *array.Int32 {
 	builder := array.NewInt32Builder(memory.DefaultAllocator)
-	builder.Reserve(rows)
+	builder.Resize(rows) // Reserve would double it
 	for range rows {
 		builder.Append(1234)
 	}
@@ -114,8 +114,8 @@ func writeArrays() *rowset.RowSet {
 func buildArrays() *array.List {
 	builder := array.NewListBuilder(memory.DefaultAllocator, arrow.PrimitiveTypes.Int32)
 	elements := builder.ValueBuilder().(*array.Int32Builder)
-	builder.Reserve(arrayRows + 1)
-	elements.Reserve(arrayRows * perArray)
+	builder.Resize(arrayRows + 1)
+	elements.Resize(arrayRows * perArray)
 	for range arrayRows {
 		builder.Append(true)
 		elements.AppendValues(five, nil)
@@ -136,7 +136,7 @@ func writeStrings() *rowset.RowSet {
 
 func buildStrings() *array.String {
 	builder := array.NewStringBuilder(memory.DefaultAllocator)
-	builder.Reserve(rows)
+	builder.Resize(rows)
 	for range rows {
 		builder.Append(word)
 	}
