@@ -1,0 +1,34 @@
+// Package atomicfile replaces a file in one step, so that a failure leaves the old one whole.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Write gives the file at path what write writes. The file keeps its permissions,
+// and a symbolic link to it stays a link.
+func Write(path string, write func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// Not os.CreateTemp, whose files only their owner may read.
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return &os.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)}
+	}
+	defer os.Remove(draft.Name()) //nolint:errcheck // gone already, unless something failed
+	if old, statErr := os.Stat(path); statErr == nil {
+		err = draft.Chmod(old.Mode().Perm())
+	}
+	if err == nil {
+		err = write(draft)
+	}
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

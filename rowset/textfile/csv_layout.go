@@ -1,0 +1,119 @@
+package textfile
+
+import (
+	"slices"
+	"strings"
+)
+
+// delimiters are those that are found without being named.
+const delimiters = ",;\t|"
+
+// sampleRecords is enough for any title and some rows beneath it.
+const sampleRecords = 50
+
+// A layout is a way to read the first lines of a file as a table.
+type layout struct {
+	delimiter byte
+	title     int // records above the header
+	score     int // higher for a likelier layout
+}
+
+type record struct {
+	fields     []field
+	afterBlank bool
+}
+
+// findLayout picks the delimiter under which the scanner's text makes the best
+// table. The usual delimiter wins a tie.
+func findLayout(s *scanner, usual byte, o *options) layout {
+	candidates := string(usual) + strings.ReplaceAll(delimiters, string(usual), "")
+	if o.delimiter != 0 {
+		candidates = string(o.delimiter)
+	}
+	var known names
+	if !o.noHeader {
+		known = newNames(o.schema)
+	}
+	best := layout{delimiter: candidates[0], score: -1}
+	for _, d := range []byte(candidates) {
+		records := sample(*s, d)
+		if len(records) == 0 {
+			continue
+		}
+		l := layout{delimiter: d}
+		if o.skipLines < 0 && !o.noHeader {
+			l.title = findHeader(records, known)
+		}
+		header := records[l.title].fields
+		for _, r := range records[l.title:] {
+			if len(header) > 1 && len(r.fields) == len(header) {
+				l.score++
+			}
+		}
+		if l.score += sampleRecords * known.count(header); l.score > best.score {
+			best = l
+		}
+	}
+	return best
+}
+
+// sample returns the first records of the text that a copy of a scanner holds.
+func sample(s scanner, delimiter byte) (records []record) {
+	if s.err == nil {
+		s.err = errShort
+	}
+	s.fields = nil
+	s.setDelimiter(delimiter)
+	for expected := s.nextLine; len(records) < sampleRecords && s.scan() == nil; expected = s.nextLine {
+		records = append(records, record{slices.Clone(s.fields), s.line > expected})
+	}
+	return records
+}
+
+// findHeader returns the position of the header. Where no names are known, that
+// is the first record, unless those above a later one are too thin to be a header
+// and something shows that the later one is no row of data.
+func findHeader(records []record, known names) int {
+	header, mostKnown, width := 0, 0, 0
+	for i, r := range records {
+		if n := known.count(r.fields); n > mostKnown {
+			header, mostKnown = i, n
+		}
+		width = max(width, countFilled(r.fields))
+	}
+	if mostKnown > 1 || known.count(records[0].fields) == 1 {
+		return header
+	}
+	for i := 1; i < len(records); i++ {
+		above, r := records[i-1].fields, records[i]
+		setOff, filled := r.afterBlank || strings.HasPrefix(above[0].text, "#"), countFilled(above)
+		if filled == width || 2*filled > width && !setOff {
+			break
+		}
+		if countFilled(r.fields) == width && isNames(r.fields) && (setOff || hasTypedValue(records[i+1:], len(r.fields))) {
+			return i
+		}
+	}
+	return 0
+}
+
+func countFilled(fields []field) int {
+	return count(fields, func(f field) bool { return f.text != "" })
+}
+
+func count(fields []field, is func(field) bool) (n int) {
+	for _, f := range fields {
+		if is(f) {
+			n++
+		}
+	}
+	return n
+}
+
+func isTyped(f field) bool { return new(shape).classifyField(f.text, locale{}) != classText }
+
+func isNames(fields []field) bool { return !slices.ContainsFunc(fields, isTyped) }
+
+func hasTypedValue(records []record, width int) bool {
+	return slices.ContainsFunc(records, func(r record) bool { return len(r.fields) == width && !isNames(r.fields) })
+}

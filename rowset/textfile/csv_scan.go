@@ -1,0 +1,191 @@
+package textfile
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A field is one value of a record, less its quotes or the spaces around it.
+type field struct {
+	text   string
+	quoted bool
+}
+
+func (f field) isBlank() bool { return f.text == "" && !f.quoted }
+
+// A scanner cuts text into records. It is not encoding/csv, which cannot tell ""
+// from an empty field and drops carriage returns within quotes.
+type scanner struct {
+	in    io.Reader
+	limit int // of a record's bytes
+	stops [256]bool
+
+	buffer []byte
+	text   string // read but not scanned; fields are slices of it
+	err    error  // that ended the input
+
+	fields   []field // of the last record
+	line     int     // on which it starts
+	nextLine int
+	offset   int64 // of its end
+}
+
+var (
+	errShort      = errors.New("the record goes on past the text that was read")
+	errOpenQuote  = causef(ErrSyntax, "a quote is never closed")
+	errAfterQuote = causef(ErrSyntax, `text follows a closing quote; within quotes, write a quote as ""`)
+)
+
+func (s *scanner) setDelimiter(d byte) {
+	s.stops = [256]bool{'\n': true, '\r': true}
+	s.stops[d] = true
+}
+
+// fill reads more text. It at least doubles what is held, so that rescanning a
+// long record stays linear.
+func (s *scanner) fill() {
+	held, more := len(s.text), max(len(s.text), chunkBytes)
+	s.buffer = slices.Grow(append(s.buffer[:0], s.text...), more)
+	for len(s.buffer) < held+more && s.err == nil {
+		var n int
+		n, s.err = s.in.Read(s.buffer[len(s.buffer) : held+more])
+		s.buffer = s.buffer[:len(s.buffer)+n]
+	}
+	s.text = string(s.buffer)
+}
+
+// skipLine drops one line, whatever quotes it has, and reports whether there was one.
+func (s *scanner) skipLine() bool {
+	for {
+		end := strings.IndexAny(s.text, "\r\n")
+		if end >= 0 && (end+1 < len(s.text) || s.err != nil) {
+			s.text = s.text[end+lineEnd(s.text[end:]):]
+			s.nextLine++
+			return true
+		}
+		if end < 0 {
+			s.text = ""
+		}
+		if s.err != nil {
+			return false
+		}
+		s.fill()
+	}
+}
+
+// scan moves to the next record that is not blank, or returns io.EOF.
+func (s *scanner) scan() error {
+	for {
+		s.line = s.nextLine
+		size, breaks, err := s.cut()
+		switch {
+		case size > s.limit:
+			return at(s.line, errTooLong(s.limit))
+		case err == errShort && s.err == nil: //nolint:errorlint // never wrapped
+			s.fill()
+			continue
+		case err == errShort && s.err == io.EOF: //nolint:errorlint // never wrapped
+			return io.EOF
+		case err == errShort: //nolint:errorlint // never wrapped
+			return at(s.line, s.err)
+		case err != nil:
+			return at(s.line+breaks, err)
+		case !utf8.ValidString(s.text[:size]):
+			return at(s.line, errEncoding)
+		}
+		s.text, s.offset, s.nextLine = s.text[size:], s.offset+int64(size), s.line+breaks+1
+		for _, f := range s.fields {
+			if !f.isBlank() {
+				return nil
+			}
+		}
+	}
+}
+
+// cut fills in the fields of the record that the text starts with. It returns the
+// record's size, and the number of line breaks within its quotes.
+func (s *scanner) cut() (size, breaks int, err error) {
+	text, whole := s.text, s.err == io.EOF //nolint:errorlint // as io.Reader promises
+	if text == "" {
+		return 0, 0, errShort
+	}
+	s.fields = s.fields[:0]
+	for i := 0; ; i++ {
+		i = s.skipSpaces(i)
+		var f field
+		if start := i; i < len(text) && text[i] == '"' {
+			if f, i = cutQuoted(text, i); !f.quoted && whole {
+				return i, breaks, errOpenQuote
+			}
+			breaks += countLineEnds(f.text)
+			i = s.skipSpaces(i)
+		} else {
+			for i < len(text) && !s.stops[text[i]] {
+				i++
+			}
+			end := i
+			for end > start && text[end-1] == ' ' {
+				end--
+			}
+			f.text = text[start:end]
+		}
+		s.fields = append(s.fields, f)
+		switch {
+		case i+1 >= len(text) && !whole: // the next byte may double a quote, or follow \r
+			return len(text), breaks, errShort
+		case i == len(text) || i > s.limit:
+			return i, breaks, nil
+		case text[i] == '\n' || text[i] == '\r':
+			return i + lineEnd(text[i:]), breaks, nil
+		case !s.stops[text[i]]:
+			return i, breaks, errAfterQuote
+		}
+	}
+}
+
+func (s *scanner) skipSpaces(i int) int {
+	for i < len(s.text) && s.text[i] == ' ' && !s.stops[' '] {
+		i++
+	}
+	return i
+}
+
+// cutQuoted reads the field whose opening quote is text[start]. If that is never
+// closed, the field is not marked as quoted.
+func cutQuoted(text string, start int) (f field, end int) {
+	doubled := false
+	for end = start + 1; ; end++ {
+		next := strings.IndexByte(text[end:], '"')
+		if next < 0 {
+			return field{}, len(text)
+		}
+		if end += next + 1; end == len(text) || text[end] != '"' {
+			break
+		}
+		doubled = true
+	}
+	f = field{text[start+1 : end-1], true}
+	if doubled {
+		f.text = strings.ReplaceAll(f.text, `""`, `"`)
+	}
+	return f, end
+}
+
+// lineEnd returns the length of the line end that text starts with.
+func lineEnd(text string) int {
+	if strings.HasPrefix(text, "\r\n") {
+		return 2
+	}
+	return 1
+}
+
+func countLineEnds(text string) int {
+	n := strings.Count(text, "\n")
+	if returns := strings.Count(text, "\r"); returns > 0 {
+		n += returns - strings.Count(text, "\r\n")
+	}
+	return n
+}

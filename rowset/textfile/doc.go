@@ -1,0 +1,17 @@
+// Package textfile reads and writes row sets as CSV, TSV, JSON and JSON Lines.
+//
+// [ReadFile] and [WriteFile] pick the format by extension, and take gzip too.
+// [Read] and [Write] take any reader or writer, and [Stream], [StreamFile] and
+// [WriteStream] hold one batch at a time.
+//
+// With the option [Schema], a file is read in one pass and whatever does not fit
+// is an [Error]. Without it, a first pass over the whole file gives each column
+// the narrowest type that holds all of its values, and VARCHAR if none does:
+// 64-bit integers stay exact, and 007 stays text. Inferred types are nullable.
+//
+// In CSV and TSV, an empty field or a bare NULL is NULL, "" is the empty string,
+// and a nested value is JSON. Files as spreadsheets save them read the same as
+// clean ones, whatever their byte-order mark, line ends, delimiter, title, blank
+// rows, or spelling of numbers, dates and booleans. A value that the rest of the
+// file does not settle, such as 03/04/2024, is [ErrAmbiguous].
+package textfile

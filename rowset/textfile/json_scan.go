@@ -1,0 +1,178 @@
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/rowkit/rowkit/writer"
+)
+
+// A jsonParser reads objects, bare or in arrays, as rows.
+type jsonParser struct {
+	in      lineReader
+	decoder *jsontext.Decoder
+	options *options
+	dialect dialect
+	line    int    // on which the last row starts
+	scratch []byte // the last string that had escapes
+
+	rows *writer.Rows
+	row  *target
+}
+
+// A map's keys may repeat; a row's are checked against its columns, which is cheaper.
+var decoding = jsontext.AllowDuplicateNames(true)
+
+func newJSONParser(text io.Reader, o *options) *jsonParser {
+	p := &jsonParser{in: lineReader{in: text, limit: o.maxRecordBytes}, options: o}
+	p.decoder = jsontext.NewDecoder(&p.in, decoding)
+	p.dialect.given = locale{decimalPoint, o.locale.order}
+	return p
+}
+
+func (p *jsonParser) position() (line int, offset int64) { return p.line, p.decoder.InputOffset() }
+
+func (p *jsonParser) currentLine() int { return p.in.lineAt(p.decoder.InputOffset()) }
+
+// nextRow reads the opening brace of the next row, then has read take the rest.
+func (p *jsonParser) nextRow(read func() error) error {
+	for {
+		p.in.startRecord(p.decoder.InputOffset())
+		p.line = 0
+		token, err := p.decoder.ReadToken()
+		switch kind := token.Kind(); {
+		case err == io.EOF: //nolint:errorlint // never wrapped
+			return io.EOF
+		case err != nil:
+			return p.place(err)
+		case kind == '{':
+			p.line = p.currentLine()
+			if err = read(); err == nil {
+				err = p.in.checkLength(p.decoder.InputOffset())
+			}
+			if err != nil {
+				return p.place(err)
+			}
+			return nil
+		case kind != ']' && (kind != '[' || p.decoder.StackDepth() > 1):
+			return p.place(causef(ErrSyntax, `a row must be an object, like {"id": 1}, not %s`, describe(kind)))
+		}
+	}
+}
+
+// place gives an error the line at which the decoder met it.
+func (p *jsonParser) place(err error) error {
+	placed := at(p.currentLine(), err)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		placed.Line, placed.Err = p.in.lineAt(syntax.ByteOffset), explain(syntax)
+		if errors.Is(syntax, io.ErrUnexpectedEOF) && p.line > 0 {
+			placed.Line = p.line
+		} else if p.line > 0 && p.line < placed.Line {
+			placed.Err = causef(placed.Err, "the row starts on line %d", p.line)
+		}
+	} else if errors.Is(err, ErrLimit) && p.line > 0 {
+		placed.Line = p.line
+	}
+	if tooLong, ok := errors.AsType[lengthError](err); ok {
+		placed.Err = tooLong.error
+	}
+	return placed
+}
+
+func explain(syntax *jsontext.SyntacticError) error {
+	switch text := syntax.Err.Error(); {
+	case errors.Is(syntax, io.ErrUnexpectedEOF):
+		return causef(ErrSyntax, "the JSON ends in the middle of a value")
+	case strings.Contains(text, "invalid UTF-8"):
+		return errEncoding
+	case strings.Contains(text, "'/'"):
+		return causef(ErrSyntax, "%s; JSON has no comments", text)
+	case strings.Contains(text, "'N'"), strings.Contains(text, "'I'"):
+		return causef(ErrSyntax, `%s; JSON needs "NaN" and "Infinity" in quotes, and null in lower case`, text)
+	default:
+		return causef(ErrSyntax, "%s", text)
+	}
+}
+
+func describe(kind jsontext.Kind) string {
+	return map[jsontext.Kind]string{
+		'n': "null", 't': "true", 'f': "false", '"': "a string", '0': "a number", '[': "an array", '{': "an object",
+	}[kind]
+}
+
+// readScalar returns the text of the next value, less any quotes. It holds until
+// the next read.
+func (p *jsonParser) readScalar() ([]byte, error) {
+	raw, err := p.decoder.ReadValue()
+	switch {
+	case err != nil || raw[0] != '"':
+		return raw, err
+	case bytes.IndexByte(raw, '\\') < 0:
+		return raw[1 : len(raw)-1], nil
+	}
+	p.scratch, err = jsontext.AppendUnquote(p.scratch[:0], raw)
+	return p.scratch, err
+}
+
+// skipToken reads a bracket, a brace or null.
+func (p *jsonParser) skipToken() error {
+	_, err := p.decoder.ReadToken()
+	return err
+}
+
+// A lineReader notes where lines end, and stops a record that grows too long.
+type lineReader struct {
+	in    io.Reader
+	limit int
+
+	read    int64
+	start   int64   // of the current record
+	earlier int     // line ends before start
+	ends    []int64 // the offsets of the others
+}
+
+// A lengthError is a record that is too long, as it comes back through the decoder.
+type lengthError struct{ error }
+
+func (e lengthError) Unwrap() error { return e.error }
+
+func (r *lineReader) Read(buffer []byte) (int, error) {
+	if err := r.checkLength(r.read); err != nil {
+		return 0, err
+	}
+	n, err := r.in.Read(buffer)
+	for i := 0; ; i++ {
+		next := bytes.IndexByte(buffer[i:n], '\n')
+		if next < 0 {
+			break
+		}
+		i += next
+		r.ends = append(r.ends, r.read+int64(i))
+	}
+	r.read += int64(n)
+	return n, err
+}
+
+func (r *lineReader) checkLength(end int64) error {
+	if end-r.start > int64(r.limit) {
+		return lengthError{errTooLong(r.limit)}
+	}
+	return nil
+}
+
+func (r *lineReader) startRecord(offset int64) {
+	for r.start = offset; len(r.ends) > 0 && r.ends[0] < offset; r.ends = r.ends[1:] {
+		r.earlier++
+	}
+}
+
+// lineAt returns the line of an offset in the current record.
+func (r *lineReader) lineAt(offset int64) int {
+	before, _ := slices.BinarySearch(r.ends, offset)
+	return r.earlier + before + 1
+}
