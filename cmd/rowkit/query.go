@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/druidhttp"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+type queryCommand struct {
+	Query string   `arg:"" help:"A file of Druid's groupBy JSON, or - for standard input."`
+	Files []string `arg:"" name:"file" help:"The table that the query names."`
+
+	Format         string `default:"table" enum:"table,json,jsonl,csv,tsv" placeholder:"FORMAT" help:"One of ${enum}; json is what Druid would answer."`
+	EscapeFormulas bool   `help:"Keep text in csv and tsv from becoming a spreadsheet formula."`
+	Stats          bool   `help:"Say on standard error what the query did."`
+
+	Engine engineFlags `embed:"" group:"Engine"`
+	Read   readFlags   `embed:"" group:"Reading CSV, TSV and JSON"`
+}
+
+func (*queryCommand) Help() string {
+	return `Examples:
+
+	rowkit query by-channel.json edits.jsonl.gz --time-column time
+	rowkit query by-channel.json jan.parquet feb.parquet --format json
+	rowkit query by-user.json edits.csv --merge-buffer 16MiB --stats
+	echo '{"queryType": "groupBy", "dataSource": "t", "dimensions": ["city"],
+	  "aggregations": [{"type": "count", "name": "n"}]}' | rowkit query - people.csv`
+}
+
+func (cmd *queryCommand) Run(c *console) error {
+	q, err := cmd.parse(c.in)
+	if err != nil {
+		return err
+	}
+	bar := c.newProgress()
+	defer bar.clear()
+	start := time.Now()
+	e, err := cmd.load(tableOf(q), bar)
+	if err != nil {
+		return err
+	}
+	loading := time.Since(start)
+
+	ctx, stop := c.interruptible()
+	defer stop()
+	var stats engine.Stats
+	rows := cmd.answer(ctx, e, q, bar, engine.CollectStats(&stats), engine.Progress(bar.scanned))
+	if cmd.Format == "json" {
+		err = druidhttp.WriteResults(c.out, q, rows)
+	} else {
+		err = writeTable(c.out, cmd.Format, cmd.EscapeFormulas, rows)
+	}
+	if cmd.Stats {
+		printStats(c.err, loading, stats)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (cmd *queryCommand) parse(in io.Reader) (*query.GroupBy, error) {
+	if cmd.Query != "-" {
+		file, err := os.Open(cmd.Query)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close() //nolint:errcheck // only read
+		in = file
+	}
+	text, err := io.ReadAll(io.LimitReader(decoded(in), query.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	var opts []query.Option
+	if cmd.Engine.Strict {
+		opts = append(opts, query.Strict())
+	}
+	q, err := query.Parse(text, opts...)
+	if err == nil {
+		_, err = engine.ResultSchema(q) // so that a bad query fails before the files are read
+	}
+	if err != nil && cmd.Query != "-" {
+		err = fmt.Errorf("%s: %w", cmd.Query, err)
+	}
+	return q, err
+}
+
+func tableOf(q *query.GroupBy) string {
+	if inner, ok := q.DataSource.(query.Subquery); ok {
+		return tableOf(inner.Query)
+	}
+	table, _ := q.DataSource.(query.Table)
+	return string(table)
+}
+
+func (cmd *queryCommand) load(table string, bar *progress) (*engine.Engine, error) {
+	if err := cmd.Read.checkSchemaUsed(cmd.Files...); err != nil {
+		return nil, err
+	}
+	segments, err := cmd.Engine.segments(cmd.Files, &cmd.Read, bar)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Engine.checkTimeColumn(segments); err != nil {
+		return nil, err
+	}
+	e := engine.New(cmd.Engine.config())
+	return e, e.Register(table, segments...)
+}
+
+// answer returns the result, in at least one batch. The query is first tried
+// strictly, so that a misspelt column gets a warning and not only nulls.
+func (cmd *queryCommand) answer(ctx context.Context, e *engine.Engine, q *query.GroupBy, bar *progress, opts ...engine.Option) stream {
+	return func(yield func(*rowset.RowSet, error) bool) {
+		results := rowset.NewBatchReader(e.Stream(ctx, q, append(opts, engine.Strict())...))
+		more := results.Next()
+		if refusal := results.Err(); errors.Is(refusal, query.ErrInvalid) && !cmd.Engine.Strict {
+			results = rowset.NewBatchReader(e.Stream(ctx, q, opts...))
+			if more = results.Next(); results.Err() == nil {
+				bar.warn(fmt.Errorf("%w; it is read as null", refusal))
+			}
+		}
+		defer results.Close()
+		bar.clear()
+		bar.visible = false // the rows now show the progress
+		if !more && results.Err() == nil {
+			yield(emptyResult(q))
+		}
+		for ; more; more = results.Next() {
+			if !yield(results.Batch(), nil) {
+				return
+			}
+		}
+		if err := results.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func emptyResult(q *query.GroupBy) (*rowset.RowSet, error) {
+	s, err := engine.ResultSchema(q)
+	if err != nil {
+		return nil, err
+	}
+	return rowset.NewBuilder(s).Build()
+}
+
+func printStats(w io.Writer, loading time.Duration, s engine.Stats) {
+	fmt.Fprintf(w, "rows:    %s scanned, %s matched\n", humanize.Comma(s.RowsScanned), humanize.Comma(s.RowsMatched))
+	fmt.Fprintf(w, "groups:  %s, of which %s in the result\n", humanize.Comma(s.Groups), humanize.Comma(s.ResultRows))
+	fmt.Fprintf(w, "spills:  %s, of %s in all\n", humanize.Comma(s.Spills), humanize.IBytes(uint64(s.SpilledBytes)))
+	fmt.Fprintf(w, "time:    %v reading, %v waiting, %v querying\n",
+		loading.Round(time.Microsecond), s.Waited.Round(time.Microsecond), (s.Elapsed - s.Waited).Round(time.Microsecond))
+}

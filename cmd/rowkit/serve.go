@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/druidhttp"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+const (
+	headerTimeout  = 10 * time.Second
+	requestTimeout = time.Minute // enough for the largest query on a slow link
+	idleTimeout    = 2 * time.Minute
+	// shutdownGrace is how long running queries have to finish before they are cancelled.
+	shutdownGrace = 5 * time.Second
+)
+
+type serveCommand struct {
+	Table   []string      `required:"" sep:"none" placeholder:"NAME=FILE" help:"A table and its file. Repeat it for more tables, or for more files of one."`
+	More    []string      `arg:"" optional:"" name:"name=file" help:"More of the same."`
+	Addr    string        `default:"127.0.0.1:8082" placeholder:"HOST:PORT" help:"Where to listen (default ${default}); port 0 picks a free one."`
+	Timeout time.Duration `default:"5m" placeholder:"TIME" help:"The longest that a query may take (default ${default})."`
+
+	Engine engineFlags `embed:"" group:"Engine"`
+	Read   readFlags   `embed:"" group:"Reading CSV, TSV and JSON"`
+}
+
+func (*serveCommand) Help() string {
+	return `It answers POST /druid/v2 until it is interrupted. There is no authentication: whoever can reach the address can read the tables.
+
+Examples:
+
+	rowkit serve --table edits=edits.jsonl.gz --time-column time
+	rowkit serve --table sales=jan.parquet --table sales=feb.parquet --addr 127.0.0.1:0
+	curl -H 'Content-Type: application/json' -d @by-channel.json http://127.0.0.1:8082/druid/v2`
+}
+
+func (cmd *serveCommand) Run(c *console) error {
+	if cmd.Timeout <= 0 {
+		return errors.New("--timeout: want a time such as 30s")
+	}
+	e, err := cmd.load(c)
+	if err != nil {
+		return err
+	}
+	opts := []druidhttp.Option{druidhttp.Timeout(cmd.Timeout)}
+	if cmd.Engine.Strict {
+		opts = append(opts, druidhttp.Strict())
+	}
+	ctx, stop := c.interruptible()
+	defer stop()
+	listener, err := net.Listen("tcp", cmd.Addr)
+	if err != nil {
+		return fmt.Errorf("%w; try another --addr", err)
+	}
+	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() {
+		c.warn(errors.New("there is no authentication, and other machines can reach this address"))
+	}
+	fmt.Fprintf(c.err, "rowkit: listening on http://%s/druid/v2\n", listener.Addr())
+	return serve(ctx, listener, druidhttp.NewHandler(e, opts...), log.New(c.err, "rowkit: ", 0))
+}
+
+func (cmd *serveCommand) load(c *console) (*engine.Engine, error) {
+	tables := map[string][]string{}
+	for _, table := range slices.Concat(cmd.Table, cmd.More) {
+		name, path, _ := strings.Cut(table, "=")
+		if name == "" || path == "" {
+			return nil, fmt.Errorf("--table: want NAME=FILE, not %q", table)
+		}
+		tables[name] = append(tables[name], path)
+	}
+	if err := cmd.Read.checkSchemaUsed(slices.Concat(slices.Collect(maps.Values(tables))...)...); err != nil {
+		return nil, err
+	}
+	bar := c.newProgress()
+	defer bar.clear()
+	e := engine.New(cmd.Engine.config())
+	var all []*rowset.RowSet
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		segments, err := cmd.Engine.segments(tables[name], &cmd.Read, bar)
+		if err == nil {
+			err = e.Register(name, segments...)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, segments...)
+	}
+	return e, cmd.Engine.checkTimeColumn(all)
+}
+
+// serve returns once ctx has ended and every query has removed its files.
+func serve(ctx context.Context, listener net.Listener, handler http.Handler, errorLog *log.Logger) error {
+	var running sync.RWMutex // held for reading by each request
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			running.RLock()
+			defer running.RUnlock()
+			handler.ServeHTTP(w, r)
+		}),
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: requestTimeout, IdleTimeout: idleTimeout, ErrorLog: errorLog,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		_ = server.Close() // which cancels the queries that are left
+	}
+	running.Lock()
+	defer running.Unlock()
+	return err
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"go/token"
+	"io"
+	"strings"
+
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/textfile"
+)
+
+type showCommand struct {
+	File string `arg:"" help:"The table."`
+
+	Format         string `default:"table" enum:"table,go,json,jsonl,csv,tsv" placeholder:"FORMAT" help:"One of ${enum}; table is the text of a .rows file."`
+	Limit          *count `placeholder:"N" help:"Print only the first N rows."`
+	Package        string `default:"fixture" placeholder:"NAME" help:"The package of a Go fixture (default ${default})."`
+	Var            string `default:"Rows" placeholder:"NAME" help:"The variable of a Go fixture (default ${default})."`
+	EscapeFormulas bool   `help:"Keep text in csv and tsv from becoming a spreadsheet formula."`
+
+	Read readFlags `embed:"" group:"Reading CSV, TSV and JSON"`
+}
+
+func (*showCommand) Help() string {
+	return `Examples:
+
+	rowkit show edits.parquet --limit 5
+	rowkit show orders.csv --day-first > testdata/orders.rows
+	rowkit show orders.csv --format go --package shop --var orders > orders_test.go
+	rowkit show edits.jsonl.gz --format csv --escape-formulas > edits.csv`
+}
+
+func (cmd *showCommand) Validate() error {
+	for _, name := range []string{cmd.Package, cmd.Var} {
+		if name != "" && !token.IsIdentifier(name) {
+			return fmt.Errorf("%q is no Go name", name)
+		}
+	}
+	return cmd.Read.checkSchemaUsed(cmd.File)
+}
+
+func (cmd *showCommand) Run(c *console) error {
+	rows := streamFile(cmd.File, append(cmd.Read.options(), textfile.Warn(c.warn))...)
+	if cmd.Limit != nil {
+		rows = head(rows, int(*cmd.Limit))
+	}
+	if cmd.Format != "go" {
+		return writeTable(c.out, cmd.Format, cmd.EscapeFormulas, rows)
+	}
+	rs, err := rowset.Collect(rows)
+	if err != nil {
+		return err
+	}
+	return cmd.writeFixture(c.out, rs)
+}
+
+func head(rows stream, n int) stream {
+	return func(yield func(*rowset.RowSet, error) bool) {
+		for rs, err := range rows {
+			if err == nil && rs.Len() >= n {
+				yield(rs.Slice(0, n), nil)
+				return
+			}
+			if !yield(rs, err) || err != nil {
+				return
+			}
+			n -= rs.Len()
+		}
+	}
+}
+
+const fixture = `package %s
+
+import "github.com/rowkit/rowkit/rowset"
+
+var %s = rowset.MustParse(%s)
+`
+
+// writeFixture relies on the text form to escape all that a raw string cannot
+// hold, other than the backtick.
+func (cmd *showCommand) writeFixture(w io.Writer, rs *rowset.RowSet) error {
+	literal := "`\n\t" + strings.NewReplacer("\n", "\n\t", "`", "` + \"`\" + `").Replace(rs.String()) + "\n`"
+	_, err := fmt.Fprintf(w, fixture, cmd.Package, cmd.Var, literal)
+	return err
+}
