@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rowkit/rowkit/engine/internal/aggregate"
 	"github.com/rowkit/rowkit/engine/internal/block"
@@ -40,7 +41,7 @@ func newAggregator(spec query.Aggregator, groupsBy func(string) bool) (aggregate
 	case query.Count:
 		return aggregate.Count(), nil
 	case query.DoubleMean:
-		return aggregate.Mean(input(spec.FieldName, "", block.Double)), nil
+		return aggregate.Mean(input(spec.FieldName, "", block.Double, block.Long)), nil
 	case query.Grouping:
 		return aggregate.Constant(groupingBits(spec, groupsBy)), nil
 	case query.Filtered:
@@ -136,8 +137,9 @@ func pick(rule aggregate.Rule, kind block.Kind, spec query.Pick) aggregate.Aggre
 	}.Aggregator()
 }
 
-// input reads an expression, or else a column, as the given kind.
-func input(column, expression string, kind block.Kind) aggregate.Input {
+// input reads an expression, or else a column, as the given kind, unless it is
+// already of one that does as well.
+func input(column, expression string, kind block.Kind, asWell ...block.Kind) aggregate.Input {
 	return func(scope block.Scope) (source block.Source, err error) {
 		if expression != "" {
 			source, err = virtual.Expression(scope, expression)
@@ -146,6 +148,9 @@ func input(column, expression string, kind block.Kind) aggregate.Input {
 		}
 		if err != nil {
 			return block.Source{}, err
+		}
+		if slices.Contains(asWell, source.Kind) {
+			return source, nil
 		}
 		if source.Kind == block.Bytes {
 			return block.Source{}, fmt.Errorf("column %q holds bytes, which cannot be read as %v: "+

@@ -1,6 +1,9 @@
 package aggregate
 
 import (
+	"math"
+	"slices"
+
 	"github.com/rowkit/rowkit/accessor"
 	"github.com/rowkit/rowkit/engine/internal/block"
 	"github.com/rowkit/rowkit/engine/internal/segment"
@@ -21,40 +24,61 @@ const (
 func Fold(op Op, kind block.Kind, input Input) Aggregator {
 	switch kind {
 	case block.Long:
-		return fold[int64](op, kind, input)
+		return fold[int64](op, kind, input, math.MinInt64, math.MaxInt64)
 	case block.Float:
-		return fold[float32](op, kind, input)
+		return fold(op, kind, input, float32(math.Inf(-1)), float32(math.Inf(1)))
 	default:
-		return fold[float64](op, kind, input)
+		return fold(op, kind, input, math.Inf(-1), math.Inf(1))
 	}
 }
 
-func fold[T segment.Number](op Op, kind block.Kind, input Input) Aggregator {
-	t := segment.SchemaType(block.Type{Kind: kind})
+func fold[T segment.Number](op Op, kind block.Kind, input Input, least, greatest T) Aggregator {
+	t, identity := segment.SchemaType(block.Type{Kind: kind}), [...]T{Sum: 0, Min: greatest, Max: least}[op]
 	return Aggregator{
-		Partial: t, Final: t, GroupBytes: sizeOf[foldCell[T]](),
-		New: func() States { return &folds[T]{op: op, input: input} },
+		Partial: t, Final: t, GroupBytes: sizeOf[T]() + sizeOf[bool](),
+		New: func() States { return &folds[T]{op: op, identity: identity, input: input} },
 	}
 }
 
-// A foldCell keeps its flag beside its value, so that a row touches one cache line.
-type foldCell[T segment.Number] struct {
-	value T
-	valid bool
-}
-
+// folds starts each group at the identity of its op. A group has had a value if
+// it has left the identity, or else is marked, so a row seldom touches a flag.
 type folds[T segment.Number] struct {
-	cells[foldCell[T]]
-	op    Op
-	input Input
+	op       Op
+	identity T
+	input    Input
+
+	results []T
+	marked  []bool
 
 	operands operands[T]
 	partial  []T
 	nulls    []bool
 }
 
+func (s *folds[T]) Grow(n int) {
+	from := len(s.results)
+	s.results, s.marked = grown(s.results, n), grown(s.marked, n)
+	if s.identity != 0 {
+		fill(s.results[from:], s.identity)
+	}
+}
+
+func (s *folds[T]) Reset(n int) {
+	fill(s.results[:n], s.identity)
+	clear(s.marked[:n])
+}
+
+func fill[T any](s []T, value T) {
+	for i := range s {
+		s[i] = value
+	}
+}
+
+func (s *folds[T]) ExtraBytes() int { return 0 }
+
 func (s *folds[T]) Bind(scope block.Scope) (Update, error) {
-	return bindNumbers(scope, s.input, s.apply)
+	source, err := s.input(scope)
+	return updateWith(source, s.apply), err
 }
 
 func (s *folds[T]) Merge(groups []uint32, partial *accessor.Vector) error {
@@ -63,48 +87,47 @@ func (s *folds[T]) Merge(groups []uint32, partial *accessor.Vector) error {
 }
 
 func (s *folds[T]) apply(groups []uint32, values []T) {
-	cells := s.cells.cells
+	results, identity := s.results, s.identity
 	values = values[:len(groups)]
 	switch s.op {
 	case Sum:
 		for i, group := range groups {
-			c := &cells[group]
-			c.value, c.valid = c.value+values[i], true
+			if results[group] += values[i]; results[group] == 0 {
+				s.marked[group] = true
+			}
 		}
 	case Min:
 		for i, group := range groups {
-			c, v := &cells[group], values[i]
-			if c.valid {
-				v = min(v, c.value)
+			if results[group] = min(results[group], values[i]); values[i] == identity {
+				s.marked[group] = true
 			}
-			c.value, c.valid = v, true
 		}
 	case Max:
 		for i, group := range groups {
-			c, v := &cells[group], values[i]
-			if c.valid {
-				v = max(v, c.value)
+			if results[group] = max(results[group], values[i]); values[i] == identity {
+				s.marked[group] = true
 			}
-			c.value, c.valid = v, true
 		}
 	}
 }
 
 func (s *folds[T]) Partial(groups []uint32) (*accessor.Vector, error) {
 	s.partial, s.nulls = block.Resize(s.partial, len(groups)), block.Resize(s.nulls, len(groups))
-	values, nulls, cells := s.partial, s.nulls, s.cells.cells
+	values, nulls, results := s.partial, s.nulls, s.results
 	for i, group := range groups {
-		c := cells[group]
-		values[i], nulls[i] = c.value, !c.valid
+		values[i] = results[group]
+	}
+	for i, value := range values {
+		nulls[i] = value == s.identity && !s.marked[groups[i]]
 	}
 	return segment.NumberVector(values, nulls), nil
 }
 
 func (s *folds[T]) Final(n int) (*accessor.Vector, error) {
 	s.nulls = block.Resize(s.nulls, n)
-	values, nulls := make([]T, n), s.nulls
-	for i, c := range s.cells.cells[:n] {
-		values[i], nulls[i] = c.value, !c.valid
+	values, nulls := slices.Clone(s.results[:n]), s.nulls
+	for i, value := range values {
+		nulls[i] = value == s.identity && !s.marked[i]
 	}
 	return segment.NumberVector(values, nulls), nil
 }

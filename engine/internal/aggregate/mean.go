@@ -16,7 +16,8 @@ const meanBytes = 16
 
 var bytesType = segment.SchemaType(block.Type{Kind: block.Bytes})
 
-// Mean averages the doubles that are not null. Without any, the result is 0.
+// Mean averages, as doubles, the longs or doubles that are not null. Without any,
+// the result is 0.
 func Mean(input Input) Aggregator {
 	return Aggregator{
 		Partial: bytesType, Final: segment.SchemaType(block.Type{Kind: block.Double}), GroupBytes: meanBytes,
@@ -36,14 +37,22 @@ type means struct {
 }
 
 func (s *means) Bind(scope block.Scope) (Update, error) {
-	return bindNumbers(scope, s.input, func(groups []uint32, values []float64) {
+	source, err := s.input(scope)
+	if source.Kind == block.Long {
+		return updateWith(source, adder[int64](s)), err
+	}
+	return updateWith(source, adder[float64](s)), err
+}
+
+func adder[T int64 | float64](s *means) func(groups []uint32, values []T) {
+	return func(groups []uint32, values []T) {
 		cells := s.cells.cells
 		for i, v := range values[:len(groups)] {
 			c := &cells[groups[i]]
-			c.sum += v
+			c.sum += float64(v)
 			c.count++
 		}
-	})
+	}
 }
 
 func (s *means) Merge(groups []uint32, partial *accessor.Vector) error {

@@ -66,12 +66,8 @@ func (o *operands[T]) withoutNulls(groups []uint32, values []T, nulls []bool) ([
 	return o.groups[:n], o.values[:n]
 }
 
-// bindNumbers returns an update that hands the operands of each block to apply.
-func bindNumbers[T segment.Number](scope block.Scope, input Input, apply func(groups []uint32, values []T)) (Update, error) {
-	source, err := input(scope)
-	if err != nil {
-		return nil, err
-	}
+// updateWith returns an update that hands the operands of each block to apply.
+func updateWith[T segment.Number](source block.Source, apply func(groups []uint32, values []T)) Update {
 	var o operands[T]
 	return func(b *block.Block, groups []uint32) error {
 		c, err := source.Read(b)
@@ -79,5 +75,5 @@ func bindNumbers[T segment.Number](scope block.Scope, input Input, apply func(gr
 			apply(o.ofColumn(groups, c))
 		}
 		return err
-	}, nil
+	}
 }
