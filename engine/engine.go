@@ -81,14 +81,15 @@ func (e *Engine) GroupBy(ctx context.Context, q *query.GroupBy, opts ...Option) 
 		return nil, public(err)
 	}
 	var pages []*run.Page
+	rows := 0
 	err = e.execute(ctx, p, e.scanner, func(page *run.Page) error {
-		pages = append(pages, page)
+		pages, rows = append(pages, page), rows+page.Len
 		return nil
 	})
 	if err != nil {
 		return nil, public(err)
 	}
-	result, err := p.output.join(pages)
+	result, err := p.output.join(pages, e.config.threadsFor(rows))
 	return result, public(err)
 }
 

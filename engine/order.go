@@ -28,8 +28,13 @@ func (p *plan) planOrder() {
 
 // ordersByKeys reports whether q's result can leave in the order of its groups.
 func ordersByKeys(q *query.GroupBy) bool {
+	isDimension := map[string]bool{}
+	for _, d := range q.Dimensions {
+		name, _ := d.Output()
+		isDimension[name] = true
+	}
 	return !slices.ContainsFunc(q.LimitSpec.Columns, func(column query.OrderBy) bool {
-		return len(q.SubtotalsSpec) > 0 || dimensionIndex(q, column.Dimension) < 0
+		return len(q.SubtotalsSpec) > 0 || !isDimension[column.Dimension]
 	})
 }
 
@@ -56,7 +61,9 @@ func (p *plan) limitSpecTerms() (terms []run.Term) {
 		if term.Column < len(p.grouping.Keys) {
 			term.Text = textOrder(column.DimensionOrder, p.grouping.Keys[term.Column].Type.Kind)
 		}
-		term.FiniteLast = sortsNumericFirst(p.query, column.Dimension)
+		if post := term.Column - len(p.grouping.Keys) - len(p.query.Aggregations); post >= 0 {
+			term.FiniteLast = sortsNumericFirst(p.query.PostAggregations[post])
+		}
 		terms = append(terms, term)
 	}
 	switch time := (run.Term{Column: 0}); {
@@ -80,19 +87,17 @@ func textOrder(ordering query.Ordering, kind block.Kind) func(a, b string) int {
 	return compare
 }
 
-// sortsNumericFirst reports whether name is a post-aggregator that ranks finite
-// numbers above NaN and the infinities.
-func sortsNumericFirst(q *query.GroupBy, name string) bool {
+// sortsNumericFirst reports whether a post-aggregator ranks finite numbers above
+// NaN and the infinities.
+func sortsNumericFirst(spec query.PostAggregator) bool {
 	const numericFirst = "numericFirst"
-	return slices.ContainsFunc(q.PostAggregations, func(spec query.PostAggregator) bool {
-		switch spec := spec.(type) {
-		case query.Arithmetic:
-			return spec.Name == name && spec.Ordering == numericFirst
-		case query.ExpressionPostAggregator:
-			return spec.Name == name && spec.Ordering == numericFirst
-		}
-		return false
-	})
+	switch spec := spec.(type) {
+	case query.Arithmetic:
+		return spec.Ordering == numericFirst
+	case query.ExpressionPostAggregator:
+		return spec.Ordering == numericFirst
+	}
+	return false
 }
 
 // totalOrder breaks the ties of terms by the default order of that many keys:
@@ -102,9 +107,12 @@ func (p *plan) totalOrder(terms []run.Term, keys int) []run.Term {
 	if p.query.Context.SortByDimsFirst {
 		first = p.firstDimension()
 	}
+	settled := make([]bool, keys)
+	for _, term := range terms {
+		settled[term.Column] = settled[term.Column] || term.Text == nil
+	}
 	for i := range keys {
-		key := (first + i) % keys
-		if !slices.ContainsFunc(terms, func(t run.Term) bool { return t.Column == key && t.Text == nil }) {
+		if key := (first + i) % keys; !settled[key] {
 			terms = append(terms, run.Term{Column: key})
 		}
 	}

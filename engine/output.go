@@ -195,15 +195,19 @@ func (o *output) project(page *run.Page) (*run.Page, error) {
 }
 
 func (o *output) rowSet(page *run.Page) (*rowset.RowSet, error) {
-	return rowset.Attach(o.schema, page.Columns...)
+	rows, err := accessor.NewTuple(o.schema.Tuple(), page.Len, page.Columns, accessor.Bitmap{})
+	if err != nil {
+		return nil, err
+	}
+	return rowset.FromBatch(rows), nil
 }
 
 // join makes one row set of a whole result.
-func (o *output) join(pages []*run.Page) (*rowset.RowSet, error) {
+func (o *output) join(pages []*run.Page, threads int) (*rowset.RowSet, error) {
 	if len(pages) == 0 {
 		return rowset.NewBuilder(o.schema).Build()
 	}
-	page, err := run.Concat(pages)
+	page, err := run.Concat(pages, threads)
 	if err != nil {
 		return nil, fmt.Errorf("%w: the result does not fit one row set: use Stream: %w", ErrResourceLimit, err)
 	}

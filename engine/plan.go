@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/rowkit/rowkit/engine/internal/block"
 	"github.com/rowkit/rowkit/engine/internal/dimension"
@@ -132,14 +131,6 @@ func innermost(q *query.GroupBy) *query.GroupBy {
 func tableName(q *query.GroupBy) string {
 	name, _ := q.DataSource.(query.Table)
 	return string(name)
-}
-
-// dimensionIndex returns the position among q's dimensions of an output name, or -1.
-func dimensionIndex(q *query.GroupBy, name string) int {
-	return slices.IndexFunc(q.Dimensions, func(d query.Dimension) bool {
-		output, _ := d.Output()
-		return output == name
-	})
 }
 
 func isTrue(flag *bool) bool  { return flag != nil && *flag }

@@ -15,7 +15,7 @@ import (
 // them again for each list of the subtotalsSpec.
 func (x *execution) subtotals(p *plan, bytes int, finish func(batch) error) error {
 	half := bytes / 2
-	reason := fmt.Sprintf("the groups to subtotal outgrew their %d bytes of the merge buffers (Config.MergeBufferBytes)", half)
+	reason := fmt.Sprintf("the groups to subtotal outgrew their %d bytes of the merge buffers (Config.MergeBufferBytes, --merge-buffer)", half)
 	base, err := x.disk.Save(run.Map(x.groups(p, half), (*group.Groups).Page), half, reason)
 	if err != nil {
 		return err
@@ -43,15 +43,22 @@ type subtotal struct {
 }
 
 func newSubtotal(p *plan, names []string) (s subtotal, err error) {
-	for k, key := range p.grouping.Keys {
-		if k < p.firstDimension() || slices.Contains(names, p.output.schema.At(k).Name) {
-			s.kept, s.Keys = append(s.kept, k), append(s.Keys, key)
-		}
+	if p.timed {
+		s.kept = []int{0}
+	}
+	for _, name := range names {
+		s.kept = append(s.kept, p.output.schema.Index(name))
+	}
+	slices.Sort(s.kept)
+	s.kept = slices.Compact(s.kept)
+
+	inputs := map[string]bool{}
+	for _, k := range s.kept {
+		key := p.grouping.Keys[k]
+		s.Keys, inputs[key.Name] = append(s.Keys, key), k >= p.firstDimension()
 	}
 	s.Order = p.totalOrder(nil, len(s.Keys))
-	s.Aggregators, err = newAggregators(p.query.Aggregations, func(column string) bool {
-		return slices.ContainsFunc(s.Keys[p.firstDimension():], func(key group.Key) bool { return key.Name == column })
-	})
+	s.Aggregators, err = newAggregators(p.query.Aggregations, func(column string) bool { return inputs[column] })
 	return s, err
 }
 
@@ -88,7 +95,7 @@ func (x *execution) regroup(p *plan, s subtotal, base run.Run, bytes int) groups
 func (s subtotal) widen(p *plan, b batch) []*accessor.Vector {
 	keys := make([]*accessor.Vector, len(p.grouping.Keys))
 	for k, key := range p.grouping.Keys {
-		if i := slices.Index(s.kept, k); i >= 0 {
+		if i, ok := slices.BinarySearch(s.kept, k); ok {
 			keys[k] = b.keys[i]
 		} else {
 			keys[k] = segment.NullVector(key.Type, b.n)

@@ -9,7 +9,8 @@ const NullID = 0
 // It only grows: at one address, an id always means the same string. In general
 // it is neither sorted nor free of repeats; see [Source] for one that is.
 type Dict struct {
-	values []string
+	values  []string
+	longest int
 }
 
 // NewDict returns a dictionary that holds only null, with room for n strings.
@@ -19,12 +20,15 @@ func NewDict(n int) *Dict {
 
 // Add appends s and returns its id.
 func (d *Dict) Add(s string) uint32 {
-	d.values = append(d.values, s)
+	d.values, d.longest = append(d.values, s), max(d.longest, len(s))
 	return uint32(len(d.values) - 1)
 }
 
 // Len returns the number of ids, null's included.
 func (d *Dict) Len() int { return len(d.values) }
+
+// Longest returns the length in bytes of the longest string.
+func (d *Dict) Longest() int { return d.longest }
 
 // At returns the string with the given id, or "" for null.
 func (d *Dict) At(id uint32) string { return d.values[id] }

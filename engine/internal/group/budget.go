@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/rowkit/rowkit/engine/internal/run"
 )
 
 // Limits bounds one grouper. Only Bytes is required.
@@ -45,10 +47,7 @@ func newBudget(l *Layout, limits Limits) budget {
 	b.InitialBuckets = cmp.Or(b.InitialBuckets, defaultBuckets)
 	b.LoadFactor = cmp.Or(b.LoadFactor, defaultLoadFactor)
 
-	rowBytes := 8 * len(l.widths)
-	for _, aggregator := range l.Aggregators {
-		rowBytes += aggregator.GroupBytes
-	}
+	rowBytes := l.rowBytes()
 	slotBytes := int(min(math.Ceil(4/b.LoadFactor), math.MaxInt32))
 	b.groupBytes = rowBytes + slotBytes + 2*itemBytes
 
@@ -60,6 +59,28 @@ func newBudget(l *Layout, limits Limits) budget {
 		}
 	}
 	return b
+}
+
+// rowBytes returns the fixed size of a group's key and states.
+func (l *Layout) rowBytes() int {
+	n := 8 * len(l.widths)
+	for _, aggregator := range l.Aggregators {
+		n += aggregator.GroupBytes
+	}
+	return n
+}
+
+// pageRows returns how many groups to handle at a time, so that even if each has
+// the longest strings, and extra bytes besides, they take little memory unpacked.
+func (l *Layout) pageRows(extra int) int {
+	const unpackedBytes = 8 << 20
+	widest := l.rowBytes() + extra
+	for _, key := range l.Keys {
+		if key.Sorted != nil {
+			widest += key.Sorted.Longest()
+		}
+	}
+	return min(max(unpackedBytes/(widest+1), 1), run.PageRows)
 }
 
 // roomy is how many groups fit in half the bytes, which leaves the other half
@@ -102,7 +123,7 @@ func (b budget) tableFull(groups int) string {
 }
 
 func (b budget) bufferFull() string {
-	return fmt.Sprintf("the groups outgrew a thread's %d bytes of the merge buffer (Config.MergeBufferBytes)", b.Bytes+b.keptBytes)
+	return fmt.Sprintf("the groups outgrew a thread's %d bytes of the merge buffer (Config.MergeBufferBytes, --merge-buffer)", b.Bytes+b.keptBytes)
 }
 
 // exceeded names the limit that state of varying size has passed, if any.

@@ -102,6 +102,12 @@ func (g *Grouper) add(in *Input, b *block.Block, columns []*block.Column) error 
 	if g.ctx.Err() != nil {
 		return g.ctx.Err()
 	}
+	if dense, ok := g.table.(*denseTable); ok && g.layout.keyIsID() {
+		if err := g.update(in, b, dense.findIDs(columns[0].IDs)); err != nil {
+			return err
+		}
+		return g.enforceBudget()
+	}
 	g.pack(columns, b.Len)
 	g.groups = block.Resize(g.groups, b.Len)
 	for from := 0; from < b.Len; {
@@ -216,7 +222,7 @@ func (g *Grouper) holdsLoneGroup() bool {
 			return false
 		}
 	}
-	return len(g.table.items()) <= 1
+	return g.table.atMostOne()
 }
 
 func (g *Grouper) stateBytes() (n int) {

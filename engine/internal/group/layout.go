@@ -7,8 +7,6 @@
 package group
 
 import (
-	"slices"
-
 	"github.com/rowkit/rowkit/accessor"
 	"github.com/rowkit/rowkit/engine/internal/aggregate"
 	"github.com/rowkit/rowkit/engine/internal/block"
@@ -77,9 +75,10 @@ func (f field) of(word uint64) uint64 { return word >> (f.shift & 63) & f.mask()
 func NewLayout(spec Spec) *Layout {
 	l := &Layout{Spec: spec, places: make([]place, len(spec.Keys)), widths: []int{0}, packed: true}
 	var terms []run.Term // the first on each key
+	placed := make([]bool, len(spec.Keys))
 	for _, term := range spec.Order {
-		if !slices.ContainsFunc(terms, func(t run.Term) bool { return t.Column == term.Column }) {
-			terms = append(terms, term)
+		if !placed[term.Column] {
+			placed[term.Column], terms = true, append(terms, term)
 			l.place(term)
 		}
 	}
@@ -118,6 +117,15 @@ func (l *Layout) allot(width int) field {
 	f := field{word: word, shift: l.widths[word], width: width}
 	l.widths[word] += width
 	return f
+}
+
+// keyIsID reports whether a packed key is just an id in a sorted dictionary.
+func (l *Layout) keyIsID() bool {
+	if len(l.places) != 1 || l.flips[0] != 0 {
+		return false
+	}
+	_, ok := l.places[0].coder.(dictCoder)
+	return ok
 }
 
 // pack ORs the key in column c into keys.

@@ -114,7 +114,11 @@ func (g *Grouper) fold(into, from []uint32) error {
 // pages streams the groups of items, in that order.
 func (g *Grouper) pages(items []item) run.Pages {
 	varying := (g.stateBytes() + g.dictionaryBytes()) / max(len(items), 1)
-	rows := min(max(run.PageBytes/(varying+1), 1), run.PageRows)
+	longest := 0
+	for _, in := range g.interners {
+		longest += in.dict.Longest()
+	}
+	rows := min(max(run.PageBytes/(varying+1), 1), g.layout.pageRows(longest))
 	return run.Produce(func(emit func(*run.Page) error) error {
 		unpacker := unpacker{layout: g.layout}
 		keys := make(planes, len(g.layout.widths))

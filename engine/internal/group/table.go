@@ -3,6 +3,7 @@ package group
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // A table gives each distinct key a group number.
@@ -13,6 +14,9 @@ type table interface {
 
 	// used returns a bound on the group numbers given out.
 	used() int
+
+	// atMostOne reports whether there are fewer than two groups.
+	atMostOne() bool
 
 	// items lists the groups, each with the first word of its key.
 	items() []item
@@ -51,14 +55,27 @@ func (t *denseTable) find(keys planes, from int, scratch []uint32) []uint32 {
 	return groups
 }
 
+// findIDs is find for a key that is one dictionary id, and so needs no packing.
+func (t *denseTable) findIDs(ids []uint32) []uint32 {
+	seen := t.seen
+	for _, id := range ids {
+		seen[id] = true
+	}
+	return ids
+}
+
 func (t *denseTable) items() []item {
-	var items []item
+	items := make([]item, 0, len(t.seen))
 	for key, seen := range t.seen {
 		if seen {
 			items = append(items, item{uint64(key), uint32(key)})
 		}
 	}
 	return items
+}
+
+func (t *denseTable) atMostOne() bool {
+	return !slices.Contains(t.seen[slices.Index(t.seen, true)+1:], true)
 }
 
 func (t *denseTable) used() int     { return len(t.seen) }
@@ -102,9 +119,10 @@ func (t *listTable) items() []item {
 	return items
 }
 
-func (t *listTable) used() int     { return t.n }
-func (t *listTable) words() planes { return t.keys }
-func (t *listTable) reset()        { t.n = 0 }
+func (t *listTable) atMostOne() bool { return t.n <= 1 }
+func (t *listTable) used() int       { return t.n }
+func (t *listTable) words() planes   { return t.keys }
+func (t *listTable) reset()          { t.n = 0 }
 
 // A hashTable is a list of distinct keys, numbered in order of arrival, with an
 // open-addressed index over it.

@@ -64,11 +64,11 @@ func (s *Step) Columns(n int) ([]*accessor.Vector, error) {
 }
 
 // Merge merges runs that are in the given order. Rows that tie come in the order
-// of their runs or, if the order is Unique, go to the same row. A step is valid
-// until the next is asked for.
-func Merge(ctx context.Context, order Order, runs []Run) iter.Seq2[*Step, error] {
+// of their runs or, if the order is Unique, go to the same row. A step takes at
+// most that many rows from each run, and is valid until the next is asked for.
+func Merge(ctx context.Context, order Order, runs []Run, rows int) iter.Seq2[*Step, error] {
 	return Produce(func(emit func(*Step) error) error {
-		m := merger{order: order, cursors: make([]cursor, len(runs))}
+		m := merger{order: order, rows: rows, cursors: make([]cursor, len(runs))}
 		for i, r := range runs {
 			next, stop := iter.Pull2(r.Pages)
 			defer stop()
@@ -107,6 +107,7 @@ func (c *cursor) seek(row int) {
 
 type merger struct {
 	order   Order
+	rows    int
 	cursors []cursor
 	heap    []*cursor // those with rows left, least first
 	step    Step
@@ -141,9 +142,9 @@ func (m *merger) refill() error {
 func (m *merger) advance() *Step {
 	switch {
 	case len(m.heap) == 1:
-		m.step.Len = m.heap[0].drain()
+		m.step.Len = m.heap[0].drain(m.rows)
 	case len(m.heap) == 2 && m.order.Unique && len(m.heap[0].keys.words) == 1:
-		m.step.Len = zip(m.heap[0], m.heap[1])
+		m.step.Len = zip(m.heap[0], m.heap[1], m.rows)
 	default:
 		m.step.Len = m.interleave()
 	}
@@ -157,8 +158,8 @@ func (m *merger) advance() *Step {
 }
 
 // drain takes rows from the only run left, and returns how many.
-func (c *cursor) drain() int {
-	n := min(c.page.Len-c.row, PageRows)
+func (c *cursor) drain(rows int) int {
+	n := min(c.page.Len-c.row, rows)
 	for i := range n {
 		c.to = append(c.to, uint32(i))
 	}
@@ -167,8 +168,9 @@ func (c *cursor) drain() int {
 }
 
 // zip merges two runs of distinct one-word keys, with no branch to mispredict.
-func zip(a, b *cursor) int {
+func zip(a, b *cursor, rows int) int {
 	x, y := a.keys.words[0][a.row:], b.keys.words[0][b.row:]
+	x, y = x[:min(len(x), rows)], y[:min(len(y), rows)]
 	toX, toY := append(a.to, make([]uint32, len(x))...), append(b.to, make([]uint32, len(y))...)
 	var i, j, n int
 	for ; i < len(x) && j < len(y); n++ {
@@ -197,7 +199,7 @@ func (m *merger) interleave() int {
 		m.sink(i)
 	}
 	n, starved := 0, false
-	for ; !starved && n < PageRows; n++ {
+	for ; !starved && n < m.rows; n++ {
 		first := m.heap[0]
 		row, head := first.row, first.head
 		starved = m.pop(n)

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"iter"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/rowkit/rowkit/accessor"
 )
 
@@ -69,8 +71,8 @@ func (p *Page) Take(rows []int32) *Page {
 	return taken
 }
 
-// Concat joins one or more pages without packed keys.
-func Concat(pages []*Page) (_ *Page, err error) {
+// Concat joins one or more pages without packed keys, on up to that many threads.
+func Concat(pages []*Page, threads int) (*Page, error) {
 	if len(pages) == 1 {
 		return pages[0], nil
 	}
@@ -78,12 +80,15 @@ func Concat(pages []*Page) (_ *Page, err error) {
 	for _, page := range pages {
 		joined.Len += page.Len
 	}
+	var workers errgroup.Group
+	workers.SetLimit(threads)
 	for c := range joined.Columns {
-		if joined.Columns[c], err = accessor.Concat(column(pages, c)...); err != nil {
-			return nil, err
-		}
+		workers.Go(func() (err error) {
+			joined.Columns[c], err = accessor.Concat(column(pages, c)...)
+			return err
+		})
 	}
-	return joined, nil
+	return joined, workers.Wait()
 }
 
 func column(pages []*Page, c int) []*accessor.Vector {

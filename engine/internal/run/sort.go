@@ -24,7 +24,7 @@ type Sort struct {
 // of them beats. Whatever outgrows the memory is spilled as a sorted run.
 func (s Sort) Apply(ctx context.Context, pages Pages) Pages {
 	merge := func(runs []Run) Pages {
-		return Cut(Map(Merge(ctx, s.Order, runs), func(step *Step) (*Page, error) {
+		return Cut(Map(Merge(ctx, s.Order, runs, PageRows), func(step *Step) (*Page, error) {
 			columns, err := step.Columns(len(step.Pieces[0].Page.Columns))
 			return &Page{Len: step.Len, Columns: columns}, err
 		}), 0, s.Limit)
@@ -96,7 +96,7 @@ func (s *sorter) shed() error {
 			return nil
 		}
 	}
-	reason := fmt.Sprintf("the rows to sort outgrew their %d bytes of the merge buffer (Config.MergeBufferBytes)", s.Memory)
+	reason := fmt.Sprintf("the rows to sort outgrew their %d bytes of the merge buffer (Config.MergeBufferBytes, --merge-buffer)", s.Memory)
 	spilled, err := s.Disk.Save(s.sorted(), 0, reason)
 	s.runs = append(s.runs, spilled)
 	return err
@@ -110,7 +110,7 @@ func (s *sorter) sorted() Pages {
 		if len(held) == 0 {
 			return nil
 		}
-		all, err := Concat(held)
+		all, err := Concat(held, 1)
 		if err != nil {
 			return err
 		}

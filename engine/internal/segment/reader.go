@@ -246,9 +246,15 @@ func widen[From, To numeric](scratch *[]To, v *accessor.Vector, b *block.Block) 
 }
 
 func convert[From, To numeric](scratch []To, values []From) []To {
-	converted := block.Resize(scratch, len(values))[:len(values)]
+	converted := block.Resize(scratch, len(values))
+	rest := converted
+	for len(values) >= 8 && len(rest) >= 8 { // unrolled, since the loop costs more than its body
+		rest[0], rest[1], rest[2], rest[3] = To(values[0]), To(values[1]), To(values[2]), To(values[3])
+		rest[4], rest[5], rest[6], rest[7] = To(values[4]), To(values[5]), To(values[6]), To(values[7])
+		values, rest = values[8:], rest[8:]
+	}
 	for i, v := range values {
-		converted[i] = To(v)
+		rest[i] = To(v)
 	}
 	return converted
 }
