@@ -1,0 +1,222 @@
+package rowset
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/rowkit/rowkit/accessor"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// ToStructs returns a struct for each row, sharing no memory with rs. Each field
+// takes the column that [SchemaOf] would name, in any letter case; a field with
+// no column is an error, and a column with no field is left out.
+//
+// A field may be of any type that holds the values exactly, though numbers round
+// into a float. NULL needs a pointer, a sql.Null, a slice, a map or an interface,
+// which takes the Go value that package accessor gives. After a value that does
+// not fit, ToStructs returns the rows before it together with the error.
+func ToStructs[T any](rs *RowSet) ([]T, error) {
+	t, err := rowType[T]()
+	if err != nil {
+		return nil, err
+	}
+	matches := fieldMatches{}
+	if _, err := matches.of(t, rs.Schema()); err != nil {
+		return nil, fmt.Errorf("rowset: %w", err)
+	}
+	rows := make([]T, rs.Len())
+	all := reflect.ValueOf(rows)
+	for i := range rows {
+		batch, row := rs.Locate(i)
+		if failure := matches.read(all.Index(i), rs.batches[batch], row); failure != nil {
+			return rows[:i], fmt.Errorf("rowset: row %d, column %q: %w", i, failure.path, failure.err)
+		}
+	}
+	return rows, nil
+}
+
+// misfit is a value that its field cannot hold. It gathers its path on the way out.
+type misfit struct {
+	path schema.Path
+	err  error
+}
+
+func misfitf(format string, args ...any) *misfit { return &misfit{err: fmt.Errorf(format, args...)} }
+
+func (f *misfit) within(step schema.Step) *misfit {
+	if f != nil {
+		f.path = slices.Insert(f.path, 0, step)
+	}
+	return f
+}
+
+// read sets dst, which is zero, to value i of v.
+func (m fieldMatches) read(dst reflect.Value, v *accessor.Vector, i int) *misfit {
+	t, from := dst.Type(), v.Type().Kind()
+	switch kind := dst.Kind(); {
+	case v.IsNull(i):
+		if kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface || isSQLNull(t) {
+			return nil
+		}
+		return misfitf("%v cannot hold NULL; make the field a pointer or a sql.Null", t)
+	case kind == reflect.Pointer:
+		dst.Set(reflect.New(t.Elem()))
+		return m.read(dst.Elem(), v, i)
+	case isSQLNull(t):
+		dst.Field(1).SetBool(true)
+		return m.read(dst.Field(0), v, i)
+	case from == schema.KindTuple && isRecord(t):
+		return m.readFields(dst, v, i)
+	case from == schema.KindArray && (kind == reflect.Slice || kind == reflect.Array):
+		return m.readElements(dst, v, i)
+	case from == schema.KindMap && kind == reflect.Map:
+		return m.readEntries(dst, v, i)
+	case readWhole(dst, v, i):
+		return nil
+	case from == schema.KindUnion:
+		return m.read(dst, v.Member(int(v.Tags()[i])), i)
+	}
+	return misfitf("%v cannot hold the %v %.60s; give the field a type that can, such as %T", t, from, v.Text(i), v.Value(i))
+}
+
+func (m fieldMatches) readFields(dst reflect.Value, v *accessor.Vector, i int) *misfit {
+	members := v.Type().Members()
+	fields, err := m.of(dst.Type(), members)
+	if err != nil {
+		return &misfit{err: err}
+	}
+	for _, f := range fields {
+		member := v.Member(f.member)
+		if failure := m.readField(dst, f.index, member, i); failure != nil {
+			return failure.within(schema.Step{Name: members.At(f.member).Name})
+		}
+	}
+	return nil
+}
+
+// readField allocates the embedded pointers on its way, unless the value is NULL.
+func (m fieldMatches) readField(dst reflect.Value, index []int, v *accessor.Vector, i int) *misfit {
+	field := dst.Field(index[0])
+	switch {
+	case len(index) == 1:
+		return m.read(field, v, i)
+	case field.Kind() != reflect.Pointer:
+	case v.IsNull(i) && field.IsNil():
+		return nil
+	case field.IsNil() && !field.CanSet():
+		return misfitf("the embedded %v is unexported, so it cannot be allocated; embed it by value", field.Type())
+	case field.IsNil():
+		field.Set(reflect.New(field.Type().Elem()))
+	}
+	return m.readField(reflect.Indirect(field), index[1:], v, i)
+}
+
+func (m fieldMatches) readElements(dst reflect.Value, v *accessor.Vector, i int) *misfit {
+	lo, hi := v.Span(i)
+	if dst.Kind() == reflect.Slice {
+		dst.Set(reflect.MakeSlice(dst.Type(), hi-lo, hi-lo))
+	} else if dst.Len() != hi-lo {
+		return misfitf("%v cannot hold %d elements; make the field a slice", dst.Type(), hi-lo)
+	}
+	for e := range hi - lo {
+		if failure := m.read(dst.Index(e), v.Elems(), lo+e); failure != nil {
+			return failure.within(schema.Step{Element: true, Index: e})
+		}
+	}
+	return nil
+}
+
+func (m fieldMatches) readEntries(dst reflect.Value, v *accessor.Vector, i int) *misfit {
+	lo, hi := v.Span(i)
+	keys, values := v.Elems().Member(0), v.Elems().Member(1)
+	dst.Set(reflect.MakeMapWithSize(dst.Type(), hi-lo))
+	for e := lo; e < hi; e++ {
+		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
+		failure := m.read(key, keys, e).within(schema.Step{Name: "key"})
+		if failure == nil && (!key.Comparable() || dst.MapIndex(key).IsValid()) {
+			failure = misfitf("%v cannot take the key %.60s, which repeats or is bytes; make the field an accessor.Map", dst.Type(), keys.Text(e))
+		}
+		if failure == nil {
+			failure = m.read(value, values, e).within(schema.Step{Name: "value"})
+		}
+		if failure != nil {
+			return failure.within(schema.Step{Element: true, Index: e - lo})
+		}
+		dst.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+// readWhole sets dst from the cell's Go value, and reports whether it fits.
+func readWhole(dst reflect.Value, v *accessor.Vector, i int) bool {
+	value, t, from := v.Value(i), dst.Type(), v.Type().Kind()
+	isTemporal := from == schema.KindDate || from == schema.KindTime || from == schema.KindTimestamp
+	switch cell := reflect.ValueOf(value); {
+	case cell.Type().AssignableTo(t), cell.Kind() == t.Kind() && (from == schema.KindBool || from.IsNumeric()) && cell.CanConvert(t):
+		dst.Set(cell.Convert(t))
+	case t == durationType && from.IsInterval():
+		interval := v.Interval(i)
+		dst.SetInt(int64(interval.Time))
+		return interval.Months == 0 && interval.Days == 0
+	case from == schema.KindString || from == schema.KindBinary:
+		return readBytes(dst, v.Bytes(i))
+	case t.Kind() == reflect.String && (isTemporal || from.IsInterval()):
+		dst.SetString(v.Text(i))
+	case dst.CanFloat() && cell.CanFloat():
+		dst.SetFloat(cell.Float())
+		return !dst.OverflowFloat(cell.Float())
+	case cell.CanFloat():
+		f := cell.Float()
+		if math.IsNaN(f) || math.IsInf(f, 0) {
+			return false
+		}
+		if f == math.Trunc(f) { // its shortest digits would be another integer, past 2^53
+			return readNumber(dst, decimal.NewFromFloatWithExponent(f, 0))
+		}
+		return readNumber(dst, decimal.NewFromFloat(f))
+	case from.IsSigned(), isTemporal && t != durationType && (dst.CanInt() || dst.CanUint()):
+		return readNumber(dst, decimal.NewFromInt(v.Int(i)))
+	case from.IsUnsigned():
+		return readNumber(dst, decimal.NewFromUint64(v.Uint(i)))
+	case from == schema.KindDecimal:
+		return readNumber(dst, v.Decimal(i))
+	default:
+		return false
+	}
+	return true
+}
+
+func readBytes(dst reflect.Value, bytes []byte) bool {
+	switch {
+	case dst.Kind() == reflect.String:
+		dst.SetString(string(bytes))
+	case isBytes(dst.Type()) && dst.Kind() == reflect.Slice:
+		dst.SetBytes(append([]byte{}, bytes...))
+	case isBytes(dst.Type()) && dst.Len() == len(bytes):
+		copy(dst.Bytes(), bytes)
+	default:
+		return false
+	}
+	return true
+}
+
+func readNumber(dst reflect.Value, n decimal.Decimal) bool {
+	switch whole := n.BigInt(); {
+	case dst.Type() == decimalType:
+		dst.Set(reflect.ValueOf(n))
+	case dst.CanFloat():
+		dst.SetFloat(n.InexactFloat64())
+	case dst.CanInt() && n.IsInteger() && whole.IsInt64() && !dst.OverflowInt(whole.Int64()):
+		dst.SetInt(whole.Int64())
+	case dst.CanUint() && n.IsInteger() && whole.IsUint64() && !dst.OverflowUint(whole.Uint64()):
+		dst.SetUint(whole.Uint64())
+	default:
+		return false
+	}
+	return true
+}
