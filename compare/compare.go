@@ -1,0 +1,57 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/rowkit/rowkit/rowset"
+)
+
+// Equal reports whether got is what want and the options ask for. It panics if
+// an option is bad or a row set is nil.
+func Equal(want, got *rowset.RowSet, opts ...Option) bool {
+	return must(New(want, opts...).prepare(got)).isEqual()
+}
+
+// Diff returns "" if [Equal] holds. Otherwise it returns the text of the
+// [Report], followed by got in Go, ready to paste, if that is small. It panics
+// when Equal does.
+func Diff(want, got *rowset.RowSet, opts ...Option) string {
+	return must(New(want, opts...).Report(got)).withPaste(got)
+}
+
+// RowSetComparison is an expected row set with the options to compare it by.
+// It may be used many times, and by several goroutines at once.
+type RowSetComparison struct {
+	want *rowset.RowSet
+	opts []Option
+}
+
+// New returns a comparison with want. Bad options show when it is used.
+func New(want *rowset.RowSet, opts ...Option) *RowSetComparison {
+	return &RowSetComparison{want, slices.Clone(opts)}
+}
+
+// Report compares got with the expected row set. It returns an error only if an
+// option is bad or a row set is nil.
+func (c *RowSetComparison) Report(got *rowset.RowSet) (*Report, error) {
+	j, err := c.prepare(got)
+	if err != nil {
+		return nil, err
+	}
+	return j.report(), nil
+}
+
+func (c *RowSetComparison) prepare(got *rowset.RowSet) (*job, error) {
+	config, err := newConfig(c.opts)
+	if err != nil {
+		return nil, err
+	}
+	return newJob(config, c.want, got)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

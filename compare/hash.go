@@ -1,0 +1,180 @@
+package compare
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/rowkit/rowkit/schema"
+)
+
+// hashes returns a hash of each value. Values that are equal under n have the
+// same hash, so it leaves out whatever a tolerance or a comparer decides. It has
+// no random seed, which keeps reports the same from run to run.
+func (n *node) hashes(s sequence) []uint64 {
+	hashes := make([]uint64, s.n)
+	if s.isDenseSelection() {
+		whole := make([][]uint64, len(s.batches))
+		for b, batch := range s.batches {
+			whole[b] = n.hashes(sequence{batches: s.batches[b : b+1], n: batch.vector.Len()})
+		}
+		for i := range hashes {
+			batch, row := s.locate(i)
+			hashes[i] = whole[batch][row]
+		}
+		return hashes
+	}
+	const longestRun = 1024 // hashes stay in the nearest cache from column to column
+	for i := 0; i < s.n; {
+		start, count := s.run(i, longestRun)
+		n.hash(start, hashes[i:i+count])
+		i += count
+	}
+	return hashes
+}
+
+// isDenseSelection reports whether reading whole batches beats picking out the rows.
+func (s sequence) isDenseSelection() bool {
+	if s.index == nil || !s.index.IsSelection() {
+		return false
+	}
+	stored := 0
+	for _, batch := range s.batches {
+		stored += batch.vector.Len()
+	}
+	return stored <= 8*s.n
+}
+
+func mix(hash, value uint64) uint64 {
+	hi, lo := bits.Mul64(hash^value^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+	return hi ^ lo
+}
+
+const nullHash = 0x8bb84b93962eacc9
+
+func mixAll(hashes []uint64, value uint64) {
+	for k := range hashes {
+		hashes[k] = mix(hashes[k], value)
+	}
+}
+
+func mixBytes(hash uint64, data []byte) uint64 {
+	hash = mix(hash, uint64(len(data)))
+	if len(data) < 8 {
+		var short uint64
+		for _, b := range data {
+			short = short<<8 | uint64(b)
+		}
+		return mix(hash, short)
+	}
+	for rest := data; len(rest) > 8; rest = rest[8:] {
+		hash = mix(hash, binary.LittleEndian.Uint64(rest))
+	}
+	return mix(hash, binary.LittleEndian.Uint64(data[len(data)-8:]))
+}
+
+// hash mixes the values from c on into hashes, one into each.
+func (n *node) hash(c cell, hashes []uint64) {
+	if n.ignored {
+		return
+	}
+	done := 0
+	for start, length := range c.validRuns(len(hashes)) {
+		mixAll(hashes[done:start], nullHash)
+		done = start + length
+		n.hashValid(c.plus(start), hashes[start:done])
+	}
+	mixAll(hashes[done:], nullHash)
+}
+
+func (n *node) hashValid(c cell, hashes []uint64) {
+	switch {
+	case n.comparer != nil:
+	case n.kind.IsFloat():
+		for k := range hashes {
+			hashes[k] = mix(hashes[k], n.floatBits(c.plus(k).float(n)))
+		}
+	case n.mixed || n.kind == schema.KindBool:
+		for k := range hashes {
+			hashes[k] = mix(hashes[k], n.valueBits(c.plus(k)))
+		}
+	case c.width > 0:
+		hashFixed(c.data[c.at*c.width:], c.width, hashes)
+	case n.isList():
+		n.hashLists(c, hashes)
+	case c.offsets != nil:
+		for k := range hashes {
+			hashes[k] = mixBytes(hashes[k], c.plus(k).bytes())
+		}
+	case n.kind == schema.KindUnion:
+		n.hashUnions(c, hashes)
+	default:
+		for i, member := range n.children {
+			member.hash(c.member(i), hashes)
+		}
+	}
+}
+
+func hashFixed(data []byte, width int, hashes []uint64) {
+	for k, hash := range hashes {
+		switch width {
+		case 8:
+			hashes[k] = mix(hash, binary.LittleEndian.Uint64(data[8*k:]))
+		case 4:
+			hashes[k] = mix(hash, uint64(binary.LittleEndian.Uint32(data[4*k:])))
+		default:
+			hashes[k] = mixBytes(hash, data[width*k:][:width])
+		}
+	}
+}
+
+func (n *node) floatBits(x float64) uint64 {
+	switch {
+	case math.IsNaN(x):
+		return math.MaxUint64
+	case x == 0 || isFinite(x) && !n.tolerance.isExact():
+		return 0
+	}
+	return math.Float64bits(x)
+}
+
+// valueBits stands for a boolean, an integer or a decimal, however it is stored.
+func (n *node) valueBits(c cell) uint64 {
+	switch n.kind {
+	case schema.KindBool:
+		return word(c.vector.Bits(), c.at, 1)
+	case schema.KindDecimal:
+		return mixBytes(0, []byte(c.vector.Decimal(c.at).String())) // without trailing zeros
+	}
+	low, _ := c.integer()
+	return low
+}
+
+func (n *node) hashLists(c cell, hashes []uint64) {
+	offsets := c.offsets[c.at:][:len(hashes)+1]
+	first := offsets[0]
+	elements := make([]uint64, offsets[len(hashes)]-first)
+	n.children[0].hash(cell{c.children[0], int(first)}, elements)
+	for k := range hashes {
+		list := elements[offsets[k]-first : offsets[k+1]-first]
+		hash := uint64(len(list))
+		for _, element := range list {
+			if hash += element; !n.unordered {
+				hash = mix(hash, 0)
+			}
+		}
+		hashes[k] = mix(hashes[k], hash)
+	}
+}
+
+func (n *node) hashUnions(c cell, hashes []uint64) {
+	for k := range hashes {
+		if union := c.plus(k); union.isNull() {
+			hashes[k] = mix(hashes[k], nullHash)
+		} else {
+			i := union.chosen()
+			hashes[k] = mix(hashes[k], uint64(i))
+			n.children[i].hash(union.member(i), hashes[k:k+1])
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pmezard/go-difflib/difflib"
+
+	"github.com/rowkit/rowkit/schema"
+)
+
+// mismatch is a difference between the schemas, with its wording.
+type mismatch struct {
+	Difference
+	text   string
+	remedy string // the option that would accept it, if there is one
+}
+
+// planner walks two schemas together. The plan that it returns is usable only
+// if it noted no mismatch.
+type planner struct {
+	*config
+	mismatches []mismatch
+}
+
+func (p *planner) note(path schema.Path, want, got any, remedy, format string, args ...any) {
+	d := Difference{Kind: KindSchema, WantRow: noRow, GotRow: noRow, Path: slices.Clone(path), Want: want, Got: got}
+	p.mismatches = append(p.mismatches, mismatch{d, fmt.Sprintf(format, args...), remedy})
+}
+
+func (p *planner) pairTypes(path schema.Path, want, got schema.Type) *node {
+	n := &node{kind: want.Kind()}
+	n.tolerance.narrow = want.Kind() == schema.KindFloat32 || got.Kind() == schema.KindFloat32
+	alike := want.Kind() == got.Kind() && (!n.kind.IsScalar() || schema.Nullable(want).Equal(schema.Nullable(got)))
+	n.mixed = !alike && differInWidth(want.Kind(), got.Kind())
+
+	nullsAgree := p.anyNullability || want.IsNullable() == got.IsNullable()
+	if typesAgree := alike || n.mixed && p.anyWidth; !typesAgree || !nullsAgree {
+		remedy := ""
+		if typesAgree {
+			remedy = "IgnoreNullability"
+		} else if n.mixed {
+			remedy = "IgnoreNumericWidth"
+		}
+		p.note(path, want, got, remedy, "want %s, got %s", typeText(want, alike), typeText(got, alike))
+	}
+	switch {
+	case !alike:
+	case n.isList():
+		n.children = []*node{p.pairTypes(append(path, schema.Step{Element: true, Index: -1}), want.Elem(), got.Elem())}
+	case !n.kind.IsScalar():
+		n.children = p.pairMembers(path, want.Members(), got.Members())
+	}
+	return n
+}
+
+func differInWidth(want, got schema.Kind) bool {
+	isInteger := func(k schema.Kind) bool { return k.IsSigned() || k.IsUnsigned() }
+	return isInteger(want) && isInteger(got) || want.IsFloat() && got.IsFloat() ||
+		want == schema.KindDecimal && got == schema.KindDecimal
+}
+
+// typeText prints a type. An outline leaves out members and elements, whose
+// differences have lines of their own.
+func typeText(t schema.Type, outline bool) string {
+	text := schema.Nullable(t).String()
+	if outline && !t.Kind().IsScalar() {
+		text = t.Kind().String()
+	}
+	if text = clip(text, longestValue); !t.IsNullable() {
+		text += " NOT NULL"
+	}
+	return text
+}
+
+func (p *planner) pairMembers(path schema.Path, want, got *schema.Schema) []*node {
+	partners := p.partners(want, got)
+	var children []*node
+	var order []int
+	paired := make([]bool, got.Len())
+	for w, g := range partners {
+		column := want.At(w)
+		at := append(path, schema.Step{Name: column.Name})
+		if g == unset {
+			p.note(at, column.Type, nil, "", "missing, want %s", typeText(column.Type, false))
+			continue
+		}
+		if name := got.At(g).Name; name != column.Name && !p.anyNames {
+			p.note(at, column.Name, name, "IgnoreNames", "want the name %q, got %q", column.Name, name)
+		}
+		child := p.pairTypes(at, column.Type, got.At(g).Type)
+		child.name, child.position = column.Name, [2]int{w, g}
+		children, order, paired[g] = append(children, child), append(order, g), true
+	}
+	for g, column := range got.Columns() {
+		if !paired[g] {
+			p.note(append(path, schema.Step{Name: column.Name}), nil, column.Type, "", "extra, got %s", typeText(column.Type, false))
+		}
+	}
+	if !p.anyColumnOrder && !slices.IsSorted(order) {
+		wantText, gotText := clipPair(nameList(want), nameList(got), longestValue)
+		p.note(path, want.Names(), got.Names(), "IgnoreColumnOrder", "want the order (%s), got (%s)", wantText, gotText)
+	}
+	return children
+}
+
+func nameList(s *schema.Schema) string {
+	names := s.Names()
+	for i, name := range names {
+		names[i] = schema.Path{{Name: name}}.String()
+	}
+	return strings.Join(names, ", ")
+}
+
+// partners returns the position in got of each column of want, or unset. A
+// column that stands where one has vanished is taken for that one, renamed.
+func (p *planner) partners(want, got *schema.Schema) []int {
+	const widestSearch = 500 // columns; difflib is quadratic at worst
+	partners := make([]int, want.Len())
+	for w := range partners {
+		if !p.anyNames {
+			partners[w] = got.Index(want.At(w).Name)
+		} else if partners[w] = w; w >= got.Len() {
+			partners[w] = unset
+		}
+	}
+	if p.anyNames || !slices.Contains(partners, unset) || max(want.Len(), got.Len()) > widestSearch {
+		return partners
+	}
+	for _, op := range opcodes(want.Names(), got.Names()) {
+		for w, g := op.I1, op.J1; w < op.I2 && g < op.J2; w, g = w+1, g+1 {
+			if partners[w] == unset && want.Index(got.At(g).Name) < 0 {
+				partners[w] = g
+			}
+		}
+	}
+	return partners
+}
+
+// opcodes aligns two short lists. difflib's other entry points treat frequent
+// items as junk, and then report long runs of equal items as changed.
+func opcodes(want, got []string) []difflib.OpCode {
+	return difflib.NewMatcherWithJunk(want, got, false, nil).GetOpCodes()
+}

@@ -1,0 +1,181 @@
+package compare
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rowkit/rowkit/internal/ident"
+	"github.com/rowkit/rowkit/schema"
+)
+
+// The most characters that a line of a report gives to a value, and to a whole row.
+const (
+	longestValue = 60
+	longestRow   = 100
+)
+
+const ellipsis = "…"
+
+// span is a stretch of text, in bytes.
+type span struct{ lo, hi int }
+
+// printer writes cells in the text form, but with the plan's formatters and
+// its order of members. It notes where it writes the cells that spans lists.
+type printer struct {
+	text        []byte
+	spans       map[cell]span
+	hideIgnored bool
+}
+
+func (n *node) text(c cell) string {
+	var p printer
+	p.print(n, c)
+	return string(p.text)
+}
+
+func (p *printer) print(n *node, c cell) {
+	start := len(p.text)
+	switch {
+	case n.formatter != nil && !c.isNull():
+		p.write(printable(n.formatter(c.value())))
+	case n.kind.IsScalar() || c.isNull():
+		p.text = c.vector.AppendText(p.text, c.at)
+	case n.kind == schema.KindUnion:
+		i := c.chosen()
+		p.text = append(ident.Append(p.text, n.children[i].name), '(')
+		p.print(n.children[i], c.member(i))
+		p.write(")")
+	case n.kind == schema.KindTuple:
+		p.printMembers(n, c)
+	default:
+		p.printElements(n, c.elements())
+	}
+	p.note(c, start)
+}
+
+func (p *printer) write(text string) { p.text = append(p.text, text...) }
+
+func (p *printer) note(c cell, start int) {
+	if _, isSought := p.spans[c]; isSought {
+		p.spans[c] = span{start, len(p.text)}
+	}
+}
+
+func (p *printer) printMembers(n *node, c cell) {
+	p.write("{")
+	separator := ""
+	for i, member := range n.children {
+		if !p.hideIgnored || !member.ignored {
+			p.write(separator)
+			p.text = append(ident.Append(p.text, member.name), ": "...)
+			p.print(member, c.member(i))
+			separator = ", "
+		}
+	}
+	p.write("}")
+}
+
+func (p *printer) printElements(n *node, elements sequence) {
+	element, brackets := n.children[0], "[]"
+	if n.kind == schema.KindMap {
+		brackets = "{}"
+	}
+	p.write(brackets[:1])
+	for i := range elements.n {
+		if i > 0 {
+			p.write(", ")
+		}
+		if c, start := elements.at(i), len(p.text); n.kind == schema.KindMap && element.formatter == nil {
+			p.print(element.children[0], c.member(0))
+			p.write(": ")
+			p.print(element.children[1], c.member(1))
+			p.note(c, start)
+		} else {
+			p.print(element, c)
+		}
+	}
+	p.write(brackets[1:])
+}
+
+// printable quotes text that would break a line or command a terminal.
+func printable(text string) string {
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func nameText(name string) string { return clip(string(ident.Append(nil, name)), longestValue) }
+
+func pathText(path schema.Path) string {
+	text := path.String()
+	return excerpt(text, len(text), 2*longestRow).text
+}
+
+// clip cuts text down to its first characters.
+func clip(text string, most int) string { return excerpt(text, 0, most).text }
+
+// clipPair cuts two texts down to the characters around their first difference.
+func clipPair(want, got string, most int) (string, string) {
+	at, _ := commonEnds(want, got)
+	return excerpt(want, at, most).text, excerpt(got, at, most).text
+}
+
+// commonEnds returns the bytes, in whole characters, with which both texts start and end.
+func commonEnds(a, b string) (prefix, suffix int) {
+	shorter := min(len(a), len(b))
+	for prefix < shorter && a[prefix] == b[prefix] {
+		prefix++
+	}
+	for prefix > 0 && prefix < len(a) && !utf8.RuneStart(a[prefix]) {
+		prefix--
+	}
+	for prefix+suffix < shorter && a[len(a)-1-suffix] == b[len(b)-1-suffix] {
+		suffix++
+	}
+	for suffix > 0 && !utf8.RuneStart(a[len(a)-suffix]) {
+		suffix--
+	}
+	return prefix, suffix
+}
+
+// extract is a part of a longer text, with an ellipsis for each end cut off.
+type extract struct {
+	text  string
+	kept  span // of the longer text
+	shift int  // takes a position there to the same in text
+}
+
+// excerpt keeps at most so many characters of text, among them the one at focus.
+func excerpt(text string, focus, most int) extract {
+	kept := span{0, forward(text, 0, most)}
+	if kept.hi == len(text) {
+		return extract{text: text, kept: kept}
+	}
+	before, after := "", ""
+	if lead := most / 2; forward(text, focus, most/4) >= kept.hi {
+		kept.lo, before = backward(text, focus, lead), ellipsis
+		most--
+	}
+	if kept.hi = forward(text, kept.lo, most); kept.hi < len(text) {
+		kept.hi, after = backward(text, kept.hi, 1), ellipsis
+	}
+	return extract{before + text[kept.lo:kept.hi] + after, kept, len(before) - kept.lo}
+}
+
+func forward(text string, at, characters int) int {
+	for ; characters > 0 && at < len(text); characters-- {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		at += size
+	}
+	return at
+}
+
+func backward(text string, at, characters int) int {
+	for ; characters > 0 && at > 0; characters-- {
+		_, size := utf8.DecodeLastRuneInString(text[:at])
+		at -= size
+	}
+	return at
+}
