@@ -26,12 +26,14 @@ type job struct {
 	expected, required int
 }
 
+var errNilGot = errors.New("compare: got is a nil row set; check the error of the call that made it")
+
 func newJob(c *config, want, got *rowset.RowSet) (*job, error) {
 	switch {
 	case want == nil:
 		return nil, errors.New("compare: want is a nil row set")
 	case got == nil:
-		return nil, errors.New("compare: got is a nil row set; check the error of the call that made it")
+		return nil, errNilGot
 	}
 	j := &job{config: c, lengths: [2]int{want.Len(), got.Len()}, firstRow: c.offset}
 	err := j.makePlan(want.Schema(), got.Schema())

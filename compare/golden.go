@@ -1,0 +1,86 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/rowkit/rowkit/internal/atomicfile"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+const updateVariable = "ROWKIT_UPDATE"
+
+// Golden is [Assert] against the row set in a .rows file.
+//
+// If the environment has ROWKIT_UPDATE=1, it writes got to a file that is
+// missing, malformed or not equal, and passes. A file that is equal under the
+// options stays as it is, comments included. The new file replaces the old in
+// one step, so that an interrupted test leaves one or the other.
+//
+// Under [Limit] the file holds more rows than got, so a difference never
+// rewrites it.
+func Golden(t TestingT, path string, got *rowset.RowSet, opts ...Option) bool {
+	if h, ok := t.(helper); ok {
+		h.Helper()
+	}
+	if err := checkGolden(path, got, withTerminalColor(t, opts)); err != nil {
+		t.Errorf("%v", err)
+		return false
+	}
+	return true
+}
+
+func checkGolden(path string, got *rowset.RowSet, opts []Option) error {
+	if got == nil {
+		return errNilGot
+	}
+	remedy, failure := compareGolden(path, got, opts)
+	switch {
+	case remedy == "":
+		return failure
+	case os.Getenv(updateVariable) != "1":
+		return fmt.Errorf("%w\n\nto %s, run the test with %s=1", failure, remedy, updateVariable)
+	}
+	// What is written must pass next time, which a bad option or a repeated key would not.
+	report, err := New(got, opts...).Report(got)
+	if err != nil {
+		return err
+	}
+	if !report.Equal() {
+		return fmt.Errorf("compare: golden file %s is not written, since got fails against itself: %v", path, report)
+	}
+	err = os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		err = atomicfile.Write(path, func(w io.Writer) error { return got.Print(w, rowset.PrintOptions{}) })
+	}
+	if err != nil {
+		return fmt.Errorf("compare: golden file %s is not written: %w", path, err)
+	}
+	return nil
+}
+
+// compareGolden returns the failure, if any, and what writing the file would do about it.
+func compareGolden(path string, got *rowset.RowSet, opts []Option) (remedy string, failure error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "create it", fmt.Errorf("compare: golden file %s does not exist", path)
+	} else if err != nil {
+		return "", fmt.Errorf("compare: golden file: %w", err)
+	}
+	want, err := rowset.Parse(string(text))
+	if err != nil {
+		return "replace it", fmt.Errorf("compare: golden file %s: %w", path, err)
+	}
+	report, err := New(want, opts...).Report(got)
+	if err != nil || report.Equal() {
+		return "", err
+	}
+	if report.job.limit == unset {
+		remedy = "accept these changes"
+	}
+	return remedy, fmt.Errorf("%s: %v", path, report)
+}
