@@ -24,10 +24,12 @@ type cell struct {
 	column *writer.Column
 	scalar writer.Scalar
 	kind   schema.Kind
+	micros bool // a plain TIMESTAMP, which is common enough to have a fast path
 }
 
 func newCell(column *writer.Column, d *dialect) cell {
 	c := cell{dialect: d, column: column, kind: column.Type().Kind()}
+	c.micros = c.kind == schema.KindTimestamp && column.Type().Unit() == schema.Microsecond
 	if c.kind.IsScalar() {
 		c.scalar = column.Scalar()
 	}
@@ -56,37 +58,28 @@ func (c *cell) set(text string) {
 }
 
 func (c *cell) setNumber(text string) {
-	if !c.kind.IsFloat() {
-		if n, ok := parseShortInt(text); ok {
-			c.scalar.SetInt(n)
-			return
+	n, short := parseShort(text)
+	switch {
+	case short && c.kind == schema.KindFloat64 && (n.scale == 0 || c.given.mark == decimalPoint):
+		c.scalar.SetFloat(n.float())
+	case short && n.scale == 0 && !c.kind.IsFloat():
+		c.scalar.SetInt(n.int())
+	case c.kind == schema.KindFloat64 && c.given.mark == decimalPoint && c.trySetFloat(text):
+	default:
+		if text, err := c.respellNumber(text); err != nil {
+			c.column.Fail(err)
+		} else {
+			c.scalar.SetText(text)
 		}
-	} else if c.kind == schema.KindFloat64 && c.given.mark == decimalPoint {
-		if f, err := strconv.ParseFloat(text, 64); err == nil {
-			c.scalar.SetFloat(f)
-			return
-		}
-	}
-	if text, err := c.respellNumber(text); err != nil {
-		c.column.Fail(err)
-	} else {
-		c.scalar.SetText(text)
 	}
 }
 
-// parseShortInt reads an integer too short to overflow, at a third of strconv's cost.
-func parseShortInt(text string) (n int64, ok bool) {
-	digits, negative := strings.CutPrefix(text, "-")
-	for i := range len(digits) {
-		if !isDigit(digits[i]) {
-			return 0, false
-		}
-		n = n*10 + int64(digits[i]-'0')
+func (c *cell) trySetFloat(text string) bool {
+	f, err := strconv.ParseFloat(text, 64)
+	if err == nil {
+		c.scalar.SetFloat(f)
 	}
-	if negative {
-		n = -n
-	}
-	return n, 0 < len(digits) && len(digits) <= 18
+	return err == nil
 }
 
 func (d *dialect) respellNumber(text string) (string, error) {
@@ -120,6 +113,12 @@ func (d *dialect) respellNumber(text string) (string, error) {
 }
 
 func (c *cell) setDate(text string) {
+	if c.micros {
+		if seconds, nanos, ok := parseUTC(text); ok && nanos%1e3 == 0 {
+			c.scalar.SetInt(seconds*1e6 + nanos/1e3)
+			return
+		}
+	}
 	if !isISO(text) {
 		var err error
 		if text, err = c.respellDate(text); err != nil {

@@ -62,8 +62,7 @@ func sample(s scanner, delimiter byte) (records []record) {
 	if s.err == nil {
 		s.err = errShort
 	}
-	s.fields = nil
-	s.setDelimiter(delimiter)
+	s.fields, s.delimiter = nil, delimiter
 	for expected := s.nextLine; len(records) < sampleRecords && s.scan() == nil; expected = s.nextLine {
 		records = append(records, record{slices.Clone(s.fields), s.line > expected})
 	}

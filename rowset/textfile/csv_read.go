@@ -31,7 +31,7 @@ type csvParser struct {
 func newCSVParser(text io.Reader, src *source) (*csvParser, error) {
 	p := &csvParser{scanner: scanner{in: text, limit: src.maxRecordBytes, nextLine: 1}, src: src, null: cmp.Or(src.null, "NULL")}
 	l := p.findLayout()
-	p.setDelimiter(l.delimiter)
+	p.delimiter = l.delimiter
 	p.dialect.given, p.hasTitle = src.locale, l.title > 0
 	switch l.delimiter {
 	case ',':

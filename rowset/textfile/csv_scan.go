@@ -1,8 +1,10 @@
 package textfile
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,9 +21,9 @@ func (f field) isBlank() bool { return f.text == "" && !f.quoted }
 // A scanner cuts text into records. It is not encoding/csv, which cannot tell ""
 // from an empty field and drops carriage returns within quotes.
 type scanner struct {
-	in    io.Reader
-	limit int // of a record's bytes
-	stops [256]bool
+	in        io.Reader
+	limit     int // of a record's bytes
+	delimiter byte
 
 	buffer []byte
 	text   string // read but not scanned; fields are slices of it
@@ -38,11 +40,6 @@ var (
 	errOpenQuote  = causef(ErrSyntax, "a quote is never closed")
 	errAfterQuote = causef(ErrSyntax, `text follows a closing quote; within quotes, write a quote as ""`)
 )
-
-func (s *scanner) setDelimiter(d byte) {
-	s.stops = [256]bool{'\n': true, '\r': true}
-	s.stops[d] = true
-}
 
 // fill reads more text. It at least doubles what is held, so that rescanning a
 // long record stays linear.
@@ -123,9 +120,7 @@ func (s *scanner) cut() (size, breaks int, err error) {
 			breaks += countLineEnds(f.text)
 			i = s.skipSpaces(i)
 		} else {
-			for i < len(text) && !s.stops[text[i]] {
-				i++
-			}
+			i = s.findStop(i)
 			end := i
 			for end > start && text[end-1] == ' ' {
 				end--
@@ -140,14 +135,32 @@ func (s *scanner) cut() (size, breaks int, err error) {
 			return i, breaks, nil
 		case text[i] == '\n' || text[i] == '\r':
 			return i + lineEnd(text[i:]), breaks, nil
-		case !s.stops[text[i]]:
+		case text[i] != s.delimiter:
 			return i, breaks, errAfterQuote
 		}
 	}
 }
 
+// findStop returns the position of the next delimiter or line end. It tests eight
+// bytes at once, since most fields are too short to repay a call to strings.IndexByte.
+func (s *scanner) findStop(i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	text, delimiter := s.text, ones*uint64(s.delimiter)
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
+		d, n, r := word^delimiter, word^(ones*'\n'), word^(ones*'\r')
+		if zeros := ((d-ones)&^d | (n-ones)&^n | (r-ones)&^r) & highs; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for i < len(text) && text[i] != s.delimiter && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	return i
+}
+
 func (s *scanner) skipSpaces(i int) int {
-	for i < len(s.text) && s.text[i] == ' ' && !s.stops[' '] {
+	for i < len(s.text) && s.text[i] == ' ' && s.delimiter != ' ' {
 		i++
 	}
 	return i

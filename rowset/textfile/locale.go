@@ -37,7 +37,10 @@ const (
 
 // parseBoolean knows the words that people type and spreadsheets save.
 func parseBoolean(text string) (value bool, sure certainty) {
-	if len(text) > len("verdadeiro") {
+	switch {
+	case text == "true", text == "false": // without the cost of lowering it
+		return text == "true", always
+	case len(text) > len("verdadeiro"):
 		return false, never
 	}
 	switch strings.ToLower(text) {

@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -95,6 +96,48 @@ const (
 	decimalDigits = 38
 )
 
+// A short is a number with at most a point and 15 digits, as most are. It is
+// several times as quick to read as a numeral.
+type short struct {
+	mantissa      int64
+	digits, scale int // before and after the point
+	negative      bool
+}
+
+// parseShort reports false for any other text, and for a leading zero.
+func parseShort(text string) (n short, ok bool) {
+	text, n.negative = strings.CutPrefix(text, "-")
+	if n.digits = len(text); n.digits > floatDigits {
+		return n, false
+	}
+	for i := range len(text) {
+		if c := text[i]; isDigit(c) {
+			n.mantissa = n.mantissa*10 + int64(c-'0')
+		} else if c == '.' && n.scale == 0 && i+1 < len(text) {
+			n.digits, n.scale = i, len(text)-i-1
+		} else {
+			return n, false
+		}
+	}
+	return n, n.digits == 1 || n.digits > 1 && text[0] != '0'
+}
+
+func (n short) int() int64 {
+	if n.negative {
+		return -n.mantissa
+	}
+	return n.mantissa
+}
+
+// float is correctly rounded, since both sides of the division are exact.
+func (n short) float() float64 {
+	f := float64(n.mantissa) / math.Pow10(n.scale)
+	if n.negative {
+		return -f
+	}
+	return f
+}
+
 // A numberRange is what the numbers of a column need of its type.
 type numberRange struct {
 	digits, scale int // the most before and after the mark
@@ -105,10 +148,13 @@ type numberRange struct {
 	nonFinite             bool
 }
 
+func (r *numberRange) widen(digits, scale int, negative bool) {
+	r.digits, r.scale, r.negative = max(r.digits, digits), max(r.scale, scale), r.negative || negative
+}
+
 // add widens the range, and reports false if n is too large for any type.
 func (r *numberRange) add(n numeral) bool {
-	r.digits, r.scale = max(r.digits, len(n.whole)), max(r.scale, len(n.fraction))
-	r.negative = r.negative || n.negative
+	r.widen(len(n.whole), len(n.fraction), n.negative)
 	if n.exponent == "" && len(n.whole) <= floatDigits {
 		return true
 	}

@@ -93,6 +93,12 @@ func (s *shape) add(c class, text string) (firstOdd bool) {
 
 // classifyField returns the class of a CSV field, which may spell any type.
 func (s *shape) classifyField(text string, given locale) class {
+	switch {
+	case text == "true" || text == "false":
+		return classBoolean | sawSureBoolean
+	case isISO(text):
+		return classifyInstant(text)
+	}
 	if c := s.classifyNumber(text, given.mark); c != classText {
 		return c
 	}
@@ -108,6 +114,11 @@ func (s *shape) classifyField(text string, given locale) class {
 }
 
 func (s *shape) classifyNumber(text string, given mark) class {
+	if n, ok := parseShort(text); ok && given == decimalPoint {
+		s.numbers[0].widen(n.digits, n.scale, n.negative)
+		s.badMarks |= decimalComma
+		return classNumber | sawFinite
+	}
 	var good mark
 	for i, m := range marks {
 		if given != 0 && given != m {
@@ -158,9 +169,12 @@ func (s *shape) classifyString(text string, given order) class {
 }
 
 func classifyInstant(iso string) class {
-	seconds, nanos, err := isotime.ParseInstant(iso)
-	if err != nil {
-		return classText
+	seconds, nanos, ok := parseUTC(iso)
+	if !ok {
+		var err error
+		if seconds, nanos, err = isotime.ParseInstant(iso); err != nil {
+			return classText
+		}
 	}
 	c := classDate | precision(nanos)
 	if len(iso) > len(time.DateOnly) {
