@@ -82,10 +82,13 @@ func (s style) of(rows *rowset.RowSet) *rowset.RowSet {
 
 func (s style) layout(_ *rand.Rand, rows *rowset.RowSet) *rowset.RowSet { return s.of(rows) }
 
+// sliced starts its batch with a row of NULLs, so that one row that is not NULL
+// is enough to catch a reader that forgets a bitmap's offset.
 func (s style) sliced(r *rand.Rand, rows *rowset.RowSet) *rowset.RowSet {
-	before := 3 + 2*r.IntN(5)
-	padding := decoys(r, rows, before+2)
-	padded := must(rowset.Concat(padding.Slice(0, before), rows, padding.Slice(before, padding.Len())))
+	before := 3 + 2*r.IntN(3)
+	nulls := newPlan(rows.Schema(), newConfig([]Option{NullRate(1)})).draw(1, r.Uint64())
+	padding := decoys(r, rows, before+1)
+	padded := must(rowset.Concat(nulls, padding.Slice(2, before+1), rows, padding.Slice(0, 2)))
 	return s.of(padded).Slice(before, before+rows.Len())
 }
 

@@ -189,7 +189,7 @@ func (n *node) distinct(r *rand.Rand, size int, barred ...string) *accessor.Vect
 		if n.choices != nil {
 			candidates = must(vectorOf(n.typ, n.choices...))
 		} else {
-			candidates = n.fresh(r, size)
+			candidates = n.fresh(r, size+4*misses)
 		}
 		var kept []int32
 		for i := 0; i < candidates.Len() && found < size; i++ {

@@ -1,11 +1,18 @@
 package gen
 
+import (
+	"slices"
+
+	"github.com/rowkit/rowkit/compare"
+)
+
 // search says how long to look for a failure, and how to tell one.
 type search struct {
 	seed     uint64
 	runs     int
 	maxRows  int
 	maxCalls int
+	compare  []compare.Option
 }
 
 var defaultSearch = search{
@@ -39,4 +46,10 @@ func MaxRows(n int) Option {
 func MaxCalls(n int) Option {
 	need(n >= 0, "MaxCalls(%d) cannot be negative", n)
 	return Option{name: "MaxCalls", apply: func(c *config) { c.maxCalls = n }}
+}
+
+// Compare adds to the options under which [Check] and [Replay] compare results,
+// such as [compare.Unordered].
+func Compare(options ...compare.Option) Option {
+	return Option{name: "Compare", apply: func(c *config) { c.compare = slices.Concat(c.compare, options) }}
 }

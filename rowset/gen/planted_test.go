@@ -1,0 +1,110 @@
+package gen_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/gen"
+)
+
+func sumByEngine(in *rowset.RowSet) (*rowset.RowSet, error) {
+	q, err := query.Parse([]byte(`{
+		"queryType": "groupBy", "dataSource": "sales", "granularity": "all",
+		"dimensions": ["item", {"type": "default", "dimension": "price", "outputType": "DOUBLE"}],
+		"aggregations": [{"type": "count", "name": "n"}, {"type": "longSum", "name": "qty", "fieldName": "qty"}]
+	}`))
+	if err != nil {
+		return nil, err
+	}
+	return engine.GroupBy(context.Background(), q, in)
+}
+
+var anyOrder = gen.Compare(compare.Unordered())
+
+func TestTheCorrectOperatorPasses(t *testing.T) {
+	gen.Check(t, sales, sumBy(noBug), sumByEngine, anyOrder)
+}
+
+func TestEachPlantedBugIsFoundAndShrunk(t *testing.T) {
+	for _, planted := range []struct {
+		bug           bug
+		fault, layout string
+		rows          int
+	}{
+		{ignoresSelection, "wrong result", "filtered", 1},
+		{readsBeneathNull, "wrong result", "junk-under-nulls", 2},
+		{losesPartialBatch, "wrong result", "direct", 1},
+		{mergesNullWithEmpty, "wrong result", "direct", 2},
+		{splitsNaNKeys, "wrong result", "direct", 2},
+		{overflowsSum, "wrong result", "direct", 2},
+		{ignoresBitmapOffset, "wrong result", "sliced", 1},
+		{expectsBitmap, "panic", "no-bitmaps", 1},
+		{staysInFirstBatch, "panic", "hyper", 1},
+		{comparesOnlyKeyStart, "wrong result", "direct", 2},
+	} {
+		t.Run(string(planted.bug), func(t *testing.T) {
+			op := sumBy(planted.bug)
+			var log recorder
+			require.False(t, gen.Check(&log, sales, op, sumByEngine, anyOrder))
+			found := log.only(t)
+			require.Equal(t, planted.fault, found.fault)
+			require.Equal(t, planted.layout, found.layout)
+			require.Equal(t, planted.rows, found.input.Len())
+
+			var again recorder
+			gen.Check(&again, sales, op, sumByEngine, anyOrder, gen.Seed(found.seed), gen.Runs(1))
+			require.Equal(t, log, again, "the seed replays the failure")
+
+			require.False(t, gen.Replay(new(recorder), found.input, found.want, op, anyOrder, gen.Seed(found.seed)),
+				"the fixtures show the bug")
+			require.True(t, gen.Replay(new(recorder), found.input, found.want, sumBy(noBug), anyOrder, gen.Seed(found.seed)))
+		})
+	}
+}
+
+// recorder stands in for a test, and keeps its failures.
+type recorder []string
+
+func (r *recorder) Errorf(format string, args ...any) { *r = append(*r, fmt.Sprintf(format, args...)) }
+
+// A report is a failure, read back as its reader would.
+type report struct {
+	text, fault, layout string
+	seed                uint64
+	input, want         *rowset.RowSet
+}
+
+func (r recorder) only(t *testing.T) report {
+	t.Helper()
+	require.Len(t, r, 1)
+	return readReport(t, r[0])
+}
+
+var headline = regexp.MustCompile(`^gen: (.+) in layout "(.+)"; replay it with gen\.Seed\((\d+)\)\n`)
+
+func readReport(t *testing.T, text string) report {
+	t.Helper()
+	head := headline.FindStringSubmatch(text)
+	require.NotNil(t, head, text)
+	seed, err := strconv.ParseUint(head[3], 10, 64)
+	require.NoError(t, err)
+	fixture := func(name string) *rowset.RowSet {
+		_, rest, found := strings.Cut(text, "\n"+name+" := rowset.MustParse(`")
+		if !found {
+			return nil
+		}
+		literal, _, _ := strings.Cut(rest, "\n`)")
+		return rowset.MustParse(literal)
+	}
+	return report{text, head[1], head[2], seed, fixture("input"), fixture("want")}
+}
