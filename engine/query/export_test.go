@@ -1,20 +1,12 @@
 package query
 
 import (
-	"maps"
+	"iter"
 	"reflect"
-	"slices"
 )
 
-// MemberTypes returns the Go type of every part that Parse reads, but for sketches.
-func MemberTypes() []reflect.Type {
-	var all []reflect.Type
-	for _, members := range []map[string]reflect.Type{
-		dataSources.members, granularities.members, virtualColumns.members, dimensions.members, extractions.members,
-		searchSpecs.members, filters.members, havings.members, aggregators.members, postAggregators.members,
-	} {
-		all = slices.AppendSeq(all, maps.Values(members))
-	}
+// Members yields the "type" and Go type of every part that Parse reads, but for sketches.
+func Members() iter.Seq2[string, reflect.Type] {
 	sketches := map[reflect.Type]bool{}
 	for _, a := range sketchAggregators {
 		sketches[reflect.TypeOf(a)] = true
@@ -22,5 +14,16 @@ func MemberTypes() []reflect.Type {
 	for _, p := range sketchPostAggregators {
 		sketches[reflect.TypeOf(p)] = true
 	}
-	return slices.DeleteFunc(all, func(t reflect.Type) bool { return sketches[t] })
+	return func(yield func(string, reflect.Type) bool) {
+		for _, members := range []map[string]reflect.Type{
+			dataSources.members, granularities.members, virtualColumns.members, dimensions.members, extractions.members,
+			searchSpecs.members, filters.members, havings.members, aggregators.members, postAggregators.members,
+		} {
+			for name, t := range members {
+				if !sketches[t] && !yield(name, t) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -205,7 +205,9 @@ func TestEveryPartRoundTrips(t *testing.T) {
 			assert.Equal(t, literal, &again)
 		})
 	}
-	assert.Subset(t, covered, MemberTypes(), "a part has no spelling in this test")
+	for _, member := range Members() {
+		assert.Contains(t, covered, member, "a part has no spelling in this test")
+	}
 }
 
 func TestGoConstantsAreWrittenAsDruidReadsThem(t *testing.T) {

@@ -1,10 +1,12 @@
 package virtual
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rowkit/rowkit/engine/internal/block"
 	"github.com/rowkit/rowkit/engine/internal/eval"
+	"github.com/rowkit/rowkit/engine/internal/javatext"
 )
 
 // bySplit computes an expression that mixes strings and numbers without going row
@@ -27,18 +29,17 @@ func (e *expression) bySplit() (block.Source, bool) {
 	if split.Labels != nil {
 		src = labelled(src, split.Labels)
 	}
+	if len(split.Parts) == 0 {
+		return src, true
+	}
 	return orElse(src, e.byRow(src.Type, unchanged)), true
 }
 
 // labelled turns positions among some labels into strings.
 func labelled(positions block.Source, labels []eval.Value) block.Source {
-	out, ids := &block.Column{Dict: block.NewDict(len(labels))}, make([]uint32, len(labels))
-	for i, label := range labels {
-		if !label.IsNull() {
-			ids[i] = out.Dict.Add(label.Text())
-		}
-	}
-	return block.Source{Read: func(b *block.Block) (*block.Column, error) {
+	dict, ids := sortedDict(labels)
+	out := &block.Column{Dict: dict}
+	return block.Source{Sorted: dict, Read: func(b *block.Block) (*block.Column, error) {
 		in, err := positions.Read(b)
 		if err != nil {
 			return nil, err
@@ -53,6 +54,24 @@ func labelled(positions block.Source, labels []eval.Value) block.Source {
 		}
 		return out, nil
 	}}
+}
+
+// sortedDict returns a dictionary of the labels, and the id of each.
+func sortedDict(labels []eval.Value) (*block.Dict, []uint32) {
+	places := map[string][]int{}
+	for i, label := range labels {
+		if !label.IsNull() {
+			places[label.Text()] = append(places[label.Text()], i)
+		}
+	}
+	dict, ids := block.NewDict(len(places)), make([]uint32, len(labels))
+	for _, text := range slices.SortedFunc(maps.Keys(places), javatext.Compare) {
+		id := dict.Add(text)
+		for _, i := range places[text] {
+			ids[i] = id
+		}
+	}
+	return dict, ids
 }
 
 // orElse reads fast until that fails, perhaps in a branch that no row takes, and
