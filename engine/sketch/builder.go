@@ -31,7 +31,9 @@ type TupleBuilder struct {
 	keys   []Key
 	values []float64
 	// index is an open-addressed table with linear probing, at most half full.
-	// A slot holds an entry's number plus one, or zero if it is free.
+	// A slot is zero if it is free. Otherwise its low bits, as many as number the
+	// slots, hold an entry's number plus one, and the rest are those of its key,
+	// so that a search seldom has to load another key.
 	index []uint32
 	theta Key
 	k     int32
@@ -86,16 +88,23 @@ func (b *TupleBuilder) add(key Key, values []float64) {
 	if b.index == nil {
 		b.grow(firstCapacity)
 	}
-	switch slot := b.find(key); {
-	case *slot != 0:
-		addTo(b.sums(int(*slot-1)), values)
-	case len(b.keys) < cap(b.keys):
-		b.keys, b.values = append(b.keys, key), append(b.values, values...)
-		*slot = uint32(len(b.keys))
-	default:
+	slot := b.home(key)
+	for ; b.index[slot] != 0; slot = b.next(slot) {
+		if entry := b.entry(b.index[slot], key); entry < uint32(len(b.keys)) && b.keys[entry] == key {
+			addTo(b.sums(int(entry)), values)
+			return
+		}
+	}
+	if len(b.keys) == cap(b.keys) {
 		b.makeRoom()
 		b.Add(key, values...)
+		return
 	}
+	b.keys = append(b.keys, key)
+	for _, v := range values { // for a few values, faster than one append
+		b.values = append(b.values, v)
+	}
+	b.index[slot] = b.tag(key) | uint32(len(b.keys))
 }
 
 // Merge adds the keys and sums of t, as a union does. It fails with [ErrWidth]
@@ -105,6 +114,9 @@ func (b *TupleBuilder) Merge(t *Tuple) error {
 		return err
 	}
 	b.theta = min(b.theta, t.theta)
+	if len(b.keys) == 0 && t.Len() > cap(b.keys) {
+		b.grow(min(2*t.Len(), b.fullCapacity()))
+	}
 	for i, key := range t.keys {
 		if key >= b.theta {
 			break
@@ -126,23 +138,28 @@ func (b *TupleBuilder) Size() int {
 	return int(unsafe.Sizeof(*b)) + 8*(cap(b.keys)+cap(b.values)) + 4*len(b.index)
 }
 
-// find returns the slot of key's entry, or else the free slot where it belongs.
-func (b *TupleBuilder) find(key Key) *uint32 {
-	for i := int(uint64(key) * spread >> (b.shift & 63)); ; i++ {
-		if slot := &b.index[i&(len(b.index)-1)]; *slot == 0 || b.keys[*slot-1] == key {
-			return slot
-		}
-	}
-}
+// home returns the slot at which the search for key starts.
+func (b *TupleBuilder) home(key Key) int { return int(uint64(key) * spread >> (b.shift & 63)) }
+
+func (b *TupleBuilder) next(slot int) int { return (slot + 1) & (len(b.index) - 1) }
+
+func (b *TupleBuilder) tag(key Key) uint32 { return uint32(key) &^ uint32(len(b.index)-1) }
+
+// entry returns the entry that a slot's content names, or a number past the last
+// if the slot is free or cannot be key's.
+func (b *TupleBuilder) entry(content uint32, key Key) uint32 { return (content ^ b.tag(key)) - 1 }
 
 func (b *TupleBuilder) sums(entry int) []float64 {
 	return b.values[entry*int(b.width):][:b.width]
 }
 
-// makeRoom grows to half as much again as k. From then on it lowers theta, so
-// that each trim is paid for by k/2 new keys.
+// fullCapacity is half as much again as k, so that each trim is paid for by k/2
+// new keys.
+func (b *TupleBuilder) fullCapacity() int { return int(b.k) * 3 / 2 }
+
+// makeRoom grows to the full capacity, and from then on lowers theta.
 func (b *TupleBuilder) makeRoom() {
-	if full := int(b.k) * 3 / 2; cap(b.keys) < full {
+	if full := b.fullCapacity(); cap(b.keys) < full {
 		b.grow(min(2*cap(b.keys), full))
 		return
 	}
@@ -170,7 +187,11 @@ func (b *TupleBuilder) grow(capacity int) {
 
 func (b *TupleBuilder) reindex() {
 	for entry, key := range b.keys {
-		*b.find(key) = uint32(entry + 1)
+		slot := b.home(key)
+		for b.index[slot] != 0 {
+			slot = b.next(slot)
+		}
+		b.index[slot] = b.tag(key) | uint32(entry+1)
 	}
 }
 

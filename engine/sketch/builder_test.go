@@ -100,3 +100,31 @@ func TestBuilderMisuse(t *testing.T) {
 	assert.PanicsWithValue(t, "sketch: Add got 1 values for a builder of width 2", func() { b.Add(1, 1) })
 	assert.EqualError(t, b.Merge(tupleOf(16, 0, 0, 1)), "sketch: mismatched width: got a theta sketch, want a tuple sketch of width 2")
 }
+
+func TestAddEachIsAddForEachKey(t *testing.T) {
+	for _, width := range []int{0, 3} {
+		r := rand.New(rand.NewPCG(uint64(width), 4))
+		var single, batched [5]*sketch.TupleBuilder
+		for i := range single {
+			single[i], batched[i] = sketch.MustNewTupleBuilder(32, width), sketch.MustNewTupleBuilder(32, width)
+		}
+		for _, n := range []int{0, 1, 64, 1000} {
+			builders, keys, values := make([]*sketch.TupleBuilder, n), make([]sketch.Key, n), make([]float64, n*width)
+			for i := range values {
+				values[i] = r.Float64()
+			}
+			for i := range keys {
+				group := r.IntN(len(single))
+				if builders[i] = batched[group]; i%10 < 9 {
+					keys[i] = sketch.IntKey(r.Int64N(150))
+				}
+				single[group].Add(keys[i], values[i*width:][:width]...)
+			}
+			sketch.AddEach(builders, keys, values)
+		}
+		for i := range single {
+			assert.Equal(t, marshal(t, single[i].Build()), marshal(t, batched[i].Build()))
+		}
+	}
+	assert.PanicsWithValue(t, "sketch: AddEach got 0 builders and 0 values for 1 keys", func() { sketch.AddEach(nil, []sketch.Key{1}, nil) })
+}

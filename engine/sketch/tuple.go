@@ -63,8 +63,8 @@ func (t *Tuple) All() iter.Seq2[Key, []float64] {
 	}
 }
 
-// Filter returns the entries whose sums satisfy keep, which must not change
-// them. Theta and the width stay, so the result's estimate is an unbiased count
+// Filter returns the entries whose sums satisfy keep, which sees each once, in
+// the order of [Tuple.All], and must not change them. Theta and the width stay, so the result's estimate is an unbiased count
 // of all the keys that would pass.
 func (t *Tuple) Filter(keep func(sums []float64) bool) *Tuple {
 	out := &Tuple{theta: t.theta, width: t.width}
@@ -77,8 +77,8 @@ func (t *Tuple) Filter(keep func(sums []float64) bool) *Tuple {
 }
 
 // Collapse returns a sketch of width 1, with the same keys and theta, in which
-// each key's sums are replaced by what combine makes of them. combine must not
-// change them.
+// each key's sums are replaced by what combine makes of them. It calls combine
+// as [Tuple.Filter] calls keep.
 func (t *Tuple) Collapse(combine func(sums []float64) float64) *Tuple {
 	out := &Tuple{keys: t.keys, values: make([]float64, len(t.keys)), theta: t.theta, width: 1}
 	for i := range t.keys {

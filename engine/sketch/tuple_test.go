@@ -139,3 +139,21 @@ func TestTTest(t *testing.T) {
 	assert.True(t, math.IsNaN(p(column(), column(1, 2))))
 	assert.True(t, math.IsNaN(p(column(1, 1), column(2, 2))))
 }
+
+// The library picks among several approximations by the count and theta, some of
+// which can fail.
+func TestBoundsHoldTheEstimateAtAnyTheta(t *testing.T) {
+	for _, theta := range []uint64{200, 1 << 20, 1 << 50, 1 << 56, 1 << 60, 1 << 62, noTheta - 1<<40, noTheta - 1} {
+		for _, n := range []uint64{0, 1, 2, 10, 120, 121} {
+			data := le.AppendUint64(le.AppendUint64([]byte{3, 3, 3, 0, 0, 0x1a, 0xcc, 0x93}, n), theta)
+			for key := range n {
+				data = le.AppendUint64(data, key+1)
+			}
+			s := decode[*sketch.Tuple](t, data)
+			for stdDevs := 1; stdDevs <= 3; stdDevs++ {
+				lower, upper := s.Bounds(stdDevs)
+				assert.True(t, float64(n) <= lower && lower <= s.Estimate() && s.Estimate() <= upper, "%v: %v to %v", s, lower, upper)
+			}
+		}
+	}
+}
