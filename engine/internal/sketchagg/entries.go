@@ -6,107 +6,121 @@ import (
 	"strings"
 
 	"github.com/rowkit/rowkit/engine/internal/block"
-	"github.com/rowkit/rowkit/engine/internal/convert"
-	"github.com/rowkit/rowkit/engine/internal/eval"
+	"github.com/rowkit/rowkit/engine/internal/filter"
+	"github.com/rowkit/rowkit/engine/internal/virtual"
 	"github.com/rowkit/rowkit/engine/query"
 	"github.com/rowkit/rowkit/engine/sketch"
 )
 
-// An entryExpression is computed for each entry of a tuple sketch. Its inputs are
-// the entry's sums, named $0, $1 and so on, and the columns of the result row.
-type entryExpression struct {
-	evaluator *eval.Evaluator
-	sums      []sumInput
-	columns   []columnInput
-	width     int // the least that has all the sums
+// entries is the scope of an expression over the entries of tuple sketches. Its
+// blocks repeat each result row once for each entry of that row's sketch, so the
+// row's own columns read as ever, beside the entry's sums $0, $1 and so on.
+type entries struct {
+	columns block.Scope
+	width   int // the least that has all the sums named
 
-	values []eval.Value
-	err    error // the first, since a sketch's callbacks cannot fail
+	// The block in hand.
+	rows []int32
+	sums [][]float64
 }
 
-type (
-	sumInput    struct{ input, column int }
-	columnInput struct {
-		input  int
-		source block.Source
+func (e *entries) Column(name string) (block.Source, error) {
+	digits, isSum := strings.CutPrefix(name, "$")
+	at, err := strconv.ParseUint(digits, 10, 30)
+	if !isSum || err != nil {
+		return e.columns.Column(name)
 	}
-)
-
-// A rewrite makes a new sketch with the help of an expression's value for each entry.
-type rewrite func(t *sketch.Tuple, value func(sums []float64) eval.Value) *sketch.Tuple
-
-func filterEntries(t *sketch.Tuple, value func([]float64) eval.Value) *sketch.Tuple {
-	return t.Filter(func(sums []float64) bool {
-		isTrue, _ := value(sums).Truth()
-		return isTrue
-	})
-}
-
-func collapseEntries(t *sketch.Tuple, value func([]float64) eval.Value) *sketch.Tuple {
-	return t.Collapse(func(sums []float64) float64 { return value(sums).Double() })
-}
-
-func (s Scope) bindEntries(p query.TupleFilter, f rewrite) (operand, error) {
-	e, err := newEntryExpression(s.Columns, p.Expression)
-	if err != nil {
-		return operand{}, fmt.Errorf("expression: %w", err)
-	}
-	return s.bindTuples(p.Field, tupleFamily, func(rows Rows, tuples []*sketch.Tuple) ([]any, error) {
-		return e.apply(rows.Block, tuples, f)
-	})
-}
-
-func newEntryExpression(scope block.Scope, text string) (*entryExpression, error) {
-	parsed, err := eval.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	e := &entryExpression{evaluator: parsed.NewEvaluator(nil), values: make([]eval.Value, len(parsed.Names()))}
-	for input, name := range parsed.Names() {
-		digits, isSum := strings.CutPrefix(name, "$")
-		if column, err := strconv.ParseUint(digits, 10, 30); isSum && err == nil {
-			e.sums, e.width = append(e.sums, sumInput{input, int(column)}), max(e.width, int(column)+1)
-			continue
+	e.width = max(e.width, int(at)+1)
+	column := &block.Column{Type: block.Type{Kind: block.Double}}
+	return block.Source{Type: column.Type, Read: func(*block.Block) (*block.Column, error) {
+		column.Doubles = block.Resize(column.Doubles, len(e.sums))
+		for i, sums := range e.sums {
+			column.Doubles[i] = sums[at]
 		}
-		source, err := scope.Column(name)
+		return column, nil
+	}}, nil
+}
+
+// eachBlock calls f for the entries of all the tuples, in order.
+func (e *entries) eachBlock(rows *block.Block, tuples []*sketch.Tuple, f func(*block.Block) error) error {
+	e.rows, e.sums = e.rows[:0], e.sums[:0]
+	for row, t := range tuples {
+		if t.Width() < e.width {
+			return fmt.Errorf("%w: no $%d in a sketch of width %d; sums count from $0", sketch.ErrWidth, e.width-1, t.Width())
+		}
+		for _, sums := range t.All() {
+			if len(e.rows) == block.MaxRows {
+				if err := f(rows.Select(e.rows)); err != nil {
+					return err
+				}
+				e.rows, e.sums = e.rows[:0], e.sums[:0]
+			}
+			e.rows, e.sums = append(e.rows, int32(row)), append(e.sums, sums)
+		}
+	}
+	if len(e.rows) == 0 {
+		return nil
+	}
+	return f(rows.Select(e.rows))
+}
+
+// bindRewrite returns the operand that rewrites the sketches of field, given the
+// value that compute appends for each of their entries.
+func bindRewrite[T any](
+	s Scope, field query.PostAggregator, e *entries,
+	compute func(dst []T, b *block.Block) ([]T, error),
+	rewrite func(*sketch.Tuple, func([]float64) T) *sketch.Tuple,
+) (operand, error) {
+	return s.bindTuples(field, tupleFamily, func(rows Rows, tuples []*sketch.Tuple) ([]any, error) {
+		var values []T
+		err := e.eachBlock(rows.Block, tuples, func(b *block.Block) (err error) {
+			values, err = compute(values, b)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
-		e.columns = append(e.columns, columnInput{input, source})
-	}
-	return e, nil
+		used := 0
+		next := func([]float64) T { used++; return values[used-1] }
+		return each(tuples, func(t *sketch.Tuple) any { return rewrite(t, next) }), nil
+	})
 }
 
-func (e *entryExpression) apply(b *block.Block, tuples []*sketch.Tuple, f rewrite) (_ []any, err error) {
-	columns := make([]*block.Column, len(e.columns))
-	for i, c := range e.columns {
-		if columns[i], err = c.source.Read(b); err != nil {
+func (s Scope) bindFilter(p query.TupleFilter) (operand, error) {
+	e := &entries{columns: s.Columns}
+	predicate, err := filter.Bind(e, query.ExpressionFilter{Expression: p.Expression})
+	if err != nil {
+		return operand{}, err
+	}
+	return bindRewrite(s, p.Field, e, func(keep []bool, b *block.Block) ([]bool, error) {
+		truths, err := predicate(b)
+		for _, truth := range truths {
+			keep = append(keep, truth == block.True)
+		}
+		return keep, err
+	}, (*sketch.Tuple).Filter)
+}
+
+func (s Scope) bindCollapse(p query.TupleCollapse) (operand, error) {
+	e := &entries{columns: s.Columns}
+	source, err := virtual.Cast(e, p.Expression, query.Double)
+	if err != nil {
+		return operand{}, err
+	}
+	if source.List {
+		return operand{}, fmt.Errorf("expression %q gives an array; want one number for each entry", p.Expression)
+	}
+	return bindRewrite(s, p.Field, e, func(values []float64, b *block.Block) ([]float64, error) {
+		c, err := source.Read(b)
+		if err != nil {
 			return nil, err
 		}
-	}
-	results := make([]any, len(tuples))
-	for row, t := range tuples {
-		if t.Width() < e.width {
-			return nil, fmt.Errorf("%w: no $%d in a sketch of width %d; sums count from $0", sketch.ErrWidth, e.width-1, t.Width())
+		for i, v := range c.Doubles {
+			if c.IsNull(i) {
+				v = 0
+			}
+			values = append(values, v)
 		}
-		for i, c := range e.columns {
-			e.values[c.input] = convert.Cell(columns[i], row)
-		}
-		if results[row] = f(t, e.value); e.err != nil {
-			return nil, e.err
-		}
-	}
-	return results, nil
-}
-
-func (e *entryExpression) value(sums []float64) eval.Value {
-	if e.err != nil {
-		return eval.Value{}
-	}
-	for _, s := range e.sums {
-		e.values[s.input] = eval.DoubleValue(sums[s.column])
-	}
-	var v eval.Value
-	v, e.err = e.evaluator.Eval(e.values)
-	return v
+		return values, nil
+	}, (*sketch.Tuple).Collapse)
 }

@@ -8,41 +8,91 @@ import (
 	"github.com/rowkit/rowkit/engine/sketch"
 )
 
-// A hasher turns a column's values into the keys that Druid would give them.
+// maxKnownIntegers keeps the keys of a range of integers within 8 MiB.
+const maxKnownIntegers = 1 << 20
+
+// A hasher turns a column's values into the keys that Druid would give them. It
+// hashes each string of a dictionary once, and each integer of a narrow range.
 type hasher struct {
 	// numbersAsText is true for tuple sketches, which read keys as a string
 	// dimension, and false for theta sketches.
 	numbersAsText bool
 
-	strings block.Memo[sketch.Key]
-	result  []sketch.Key
-	text    []byte
+	// known has a key, or zero until it is needed, for each id of dict or for each
+	// integer from least.
+	known []sketch.Key
+	dict  *block.Dict
+	least int64
+	span  int // of the integers, or 0 if it is too wide or unknown
+
+	hashed int // values so far
+	result []sketch.Key
+	text   []byte
 }
 
-// keys returns a key for each value, zero for a null, valid until the next call.
-func (h *hasher) keys(c *block.Column) []sketch.Key {
-	if c.Kind == block.String {
-		// Map fails only if its function does.
-		keys, _ := h.strings.Map(c, func(id uint32) (sketch.Key, error) { return sketch.StringKey(c.Dict.At(id)), nil })
-		return keys
+func newHasher(field block.Source, numbersAsText bool) *hasher {
+	h := &hasher{numbersAsText: numbersAsText}
+	if field.Kind == block.Long && field.Range != nil && !field.List {
+		if r := field.Range(); r.Min <= r.Max && uint64(r.Max-r.Min) < maxKnownIntegers {
+			h.least, h.span = r.Min, int(r.Max-r.Min)+1
+		}
 	}
+	return h
+}
+
+// keys returns a key for each value, zero for a null. The caller may overwrite
+// the result, which is valid until the next call.
+func (h *hasher) keys(c *block.Column) []sketch.Key {
 	h.result = block.Resize(h.result, c.Values())
-	for i := range h.result {
-		switch {
-		case c.IsNull(i):
-			h.result[i] = 0
-		case c.Kind == block.Bytes:
-			h.result[i] = sketch.BytesKey(c.Bytes[i])
-		case h.numbersAsText:
-			h.text = appendNumber(h.text[:0], c, i)
-			h.result[i] = sketch.BytesKey(h.text)
-		case c.Kind == block.Long:
-			h.result[i] = sketch.IntKey(c.Longs[i])
-		default:
-			h.result[i] = sketch.FloatKey(c.Doubles[i])
+	h.hashed += len(h.result)
+	switch {
+	case c.Kind == block.String:
+		if h.dict != c.Dict {
+			h.dict, h.known = c.Dict, h.known[:0]
+		}
+		recall(h, c, c.IDs, 0, c.Dict.Len())
+	case h.span > 0 && h.hashed >= h.span/8: // a small table never pays for the memory
+		recall(h, c, c.Longs, h.least, h.span)
+	default:
+		for i := range h.result {
+			h.result[i] = h.key(c, i)
 		}
 	}
 	return h.result
+}
+
+// recall fills the result for values that are among the n from least.
+func recall[T uint32 | int64](h *hasher, c *block.Column, values []T, least T, n int) {
+	h.known = append(h.known, make([]sketch.Key, n-len(h.known))...)
+	known, result, nulls := h.known, h.result[:len(values)], c.Nulls
+	for i, v := range values {
+		if nulls != nil && nulls[i] {
+			result[i] = 0
+			continue
+		}
+		key := &known[v-least]
+		if *key == 0 {
+			*key = h.key(c, i)
+		}
+		result[i] = *key
+	}
+}
+
+func (h *hasher) key(c *block.Column, i int) sketch.Key {
+	switch {
+	case c.IsNull(i):
+		return 0
+	case c.Kind == block.String:
+		return sketch.StringKey(c.Text(i))
+	case c.Kind == block.Bytes:
+		return sketch.BytesKey(c.Bytes[i])
+	case h.numbersAsText:
+		h.text = appendNumber(h.text[:0], c, i)
+		return sketch.BytesKey(h.text)
+	case c.Kind == block.Long:
+		return sketch.IntKey(c.Longs[i])
+	}
+	return sketch.FloatKey(c.Doubles[i])
 }
 
 func appendNumber(dst []byte, c *block.Column, i int) []byte {

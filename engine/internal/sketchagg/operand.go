@@ -34,9 +34,9 @@ func (s Scope) operand(spec query.PostAggregator) (operand, error) {
 	case query.ThetaConstant:
 		return constant(p.Value, thetaFamily)
 	case query.TupleFilter:
-		return s.bindEntries(p, filterEntries)
+		return s.bindFilter(p)
 	case query.TupleCollapse:
-		return s.bindEntries(query.TupleFilter(p), collapseEntries)
+		return s.bindCollapse(p)
 	case query.TupleSetOp:
 		nominal, width := cmp.Or(p.NominalEntries, defaultTupleUnionEntries), cmp.Or(p.NumberOfValues, 1)
 		read, err := combine(s, p.Fields, tupleFamily, setOp(p.Operation, int(nominal), int(width)))

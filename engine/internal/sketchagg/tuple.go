@@ -2,6 +2,7 @@ package sketchagg
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rowkit/rowkit/engine/internal/aggregate"
 	"github.com/rowkit/rowkit/engine/internal/block"
@@ -19,13 +20,14 @@ type tupleStates = states[*sketch.TupleBuilder, *sketch.Tuple]
 type tupleUpdate struct {
 	states  *tupleStates
 	field   block.Source
-	hasher  hasher
+	hasher  *hasher
 	metrics []metric
 
 	// Scratch. Row i of the sample is at positions[i] in the block.
 	positions, selection []int32
 	values               []float64 // a row of metrics for each row of the sample
 	dropped              []bool    // a metric is null
+	builders             []*sketch.TupleBuilder
 }
 
 // A metric is one column of sums. With no source it counts rows, and with no
@@ -36,7 +38,7 @@ type metric struct {
 }
 
 func buildTuples(s *tupleStates, scope block.Scope, field block.Source, specs []query.MetricFilter) (aggregate.Update, error) {
-	u := &tupleUpdate{states: s, field: field, hasher: hasher{numbersAsText: len(specs) > 0}}
+	u := &tupleUpdate{states: s, field: field, hasher: newHasher(field, len(specs) > 0)}
 	for _, spec := range specs {
 		m, err := bindMetric(scope, spec)
 		if err != nil {
@@ -81,28 +83,49 @@ func (u *tupleUpdate) update(b *block.Block, groups []uint32) error {
 	if err := u.readMetrics(b); err != nil {
 		return err
 	}
-	width := len(u.metrics)
-	for i, row := range u.positions {
-		if u.dropped[i] {
-			continue
-		}
-		builder := u.states.at(groups[row])
-		for from, to := column.Span(int(row)); from < to; from++ {
-			builder.Add(keys[from], u.values[i*width:][:width]...)
-		}
-	}
+	u.add(column, keys, groups)
 	return nil
 }
 
 // screen finds the rows that may have a key within their group's sample.
 func (u *tupleUpdate) screen(column *block.Column, keys []sketch.Key, groups []uint32) {
-	live, positions := u.states.live, u.positions[:0]
+	live, positions, n := u.states.live, block.Resize(u.positions, len(groups)), 0
 	for row, group := range groups {
-		if builder := live[group]; column.List || builder == nil || builder.Keeps(keys[row]) {
-			positions = append(positions, int32(row))
+		positions[n] = int32(row)
+		if builder := live[group]; column.List || builder == nil {
+			n++
+		} else {
+			n += count(builder.Keeps(keys[row]))
 		}
 	}
-	u.positions = positions
+	u.positions = positions[:n]
+}
+
+// count compiles to no branch, where one would often be mispredicted.
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// add gives each key of the sample its row's metrics.
+func (u *tupleUpdate) add(column *block.Column, keys []sketch.Key, groups []uint32) {
+	width := len(u.metrics)
+	if column.List || slices.Contains(u.dropped, true) {
+		for i, row := range u.positions {
+			for from, to := column.Span(int(row)); from < to && !u.dropped[i]; from++ {
+				u.states.at(groups[row]).Add(keys[from], u.values[i*width:][:width]...)
+			}
+		}
+		return
+	}
+	u.builders = block.Resize(u.builders, len(u.positions))
+	for i, row := range u.positions {
+		u.builders[i], keys[i] = u.states.at(groups[row]), keys[row]
+	}
+	sketch.AddEach(u.builders, keys[:len(u.positions)], u.values)
+	clear(u.builders) // so that a spill frees them
 }
 
 func (u *tupleUpdate) readMetrics(b *block.Block) error {
