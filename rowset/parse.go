@@ -57,7 +57,7 @@ func Parse(text string) (*RowSet, error) {
 		case err == nil && (notHeader == nil || header.Row().Schema().Len() > 1):
 			w = header
 		case strings.Contains(line, "|") && err != nil:
-			return nil, &ParseError{Line: number, Err: err}
+			return nil, errors.Join(notHeader, &ParseError{Line: number, Err: err})
 		case notHeader == nil:
 			notHeader = &ParseError{Line: number, Err: fmt.Errorf(`%w; if this line is a title, start it with "# "`, err)}
 		}
@@ -81,8 +81,8 @@ func contentLines(text string) iter.Seq2[int, string] {
 		for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 			number++
 			line = strings.TrimSpace(line)
-			isComment := line == "#" || strings.HasPrefix(line, "# ")
-			if line != "" && !isComment && !isRule(line) && !yield(number, line) {
+			isBlank, isComment := strings.Trim(line, "| \t") == "", line == "#" || strings.HasPrefix(line, "# ")
+			if !isBlank && !isComment && !isRule(line) && !yield(number, line) {
 				return
 			}
 		}
