@@ -33,3 +33,4 @@ issues:
 
 run:
   allow-parallel-runners: true
+  build-tags: [failing]

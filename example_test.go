@@ -5,10 +5,44 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/rowkit/rowkit/compare"
 	"github.com/rowkit/rowkit/engine"
 	"github.com/rowkit/rowkit/engine/query"
 	"github.com/rowkit/rowkit/rowset"
 )
+
+// The main job: write a fixture, run an operator over it (here, groupBy), and
+// see which cell is not as expected. In a test, use compare.Assert for the last step.
+func Example() {
+	orders := rowset.MustParse(`
+		city VARCHAR | qty INT
+		Oslo         | 2
+		Lima         | NULL
+		Oslo         | 5`)
+
+	got, err := engine.GroupBy(context.Background(), query.MustParse(`{
+		"queryType": "groupBy", "dataSource": "orders", "granularity": "all",
+		"dimensions": ["city"],
+		"aggregations": [{"type": "longSum", "name": "qty", "fieldName": "qty"}]
+	}`), orders)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	want := rowset.MustParse(`
+		city VARCHAR | qty BIGINT
+		Lima         | 0
+		Oslo         | 7`)
+	report, err := compare.New(want).Report(got)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for difference := range report.Differences() {
+		fmt.Println(difference)
+	}
+	// Output:
+	// row 0: qty: want 0, got NULL
+}
 
 // In each week, how many users saw four pages or more and bought something? The
 // sketch keeps two sums for each user: $0 counts views, and $1 adds up purchases.
