@@ -179,7 +179,10 @@ func TestPatternsFormatAndParse(t *testing.T) {
 
 func TestPatternDefaults(t *testing.T) {
 	for _, c := range [][3]string{
-		{"h a", "3 pm", "1970-01-01T15"}, {"d MMM", "29 feb", "2000-02-29"}, {"yy", "50", "1950"}, {"Y G", "1 BC", "0000"},
+		{"h a", "3 pm", "1970-01-01T15"},
+		{"d MMM", "29 feb", "2000-02-29"},
+		{"yy", "50", "1950"},
+		{"Y G", "1 BC", "0000"},
 		{"H z", "3 UTC", "1970-01-01T03"},
 	} {
 		p, err := CompilePattern(c[0])
