@@ -29,7 +29,7 @@ func newLayout(q *query.GroupBy) (*layout, error) {
 	l := &layout{
 		schema:          s,
 		postAggregators: len(q.PostAggregations),
-		timed:           s.Index(query.TimeColumn) == 0,
+		timed:           q.Granularity != nil && q.Granularity != query.All,
 		zone:            time.UTC,
 	}
 	if period, ok := q.Granularity.(query.Period); ok {

@@ -1,0 +1,162 @@
+package druidhttp_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/druidhttp"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+func TestClientGivesTheEnginesAnswer(t *testing.T) {
+	client := clientOf(t, handlerOf(t, sales))
+	for _, rest := range []string{daily, byCity, `"intervals": ["1999/2000"], ` + daily, `"granularity": "all"`} {
+		want, err := engine.GroupBy(t.Context(), onT(rest), sales)
+		require.NoError(t, err)
+		got, err := client.GroupBy(t.Context(), onT(rest))
+		require.NoError(t, err)
+		compare.Require(t, want, got)
+	}
+}
+
+func TestStringsGroupedAsLongStayLong(t *testing.T) {
+	client := clientOf(t, handlerOf(t, rowset.MustParse("qty VARCHAR\n 7\n 07\n 10")))
+	got, err := client.GroupBy(t.Context(), onT(byQty+`, "aggregations": [{"type": "count", "name": "n"}]`))
+	require.NoError(t, err)
+	compare.Require(t, rowset.MustParse("qty BIGINT | n BIGINT\n 7 | 2\n 10 | 1"), got)
+}
+
+func TestClientAsksForArraysAndAcceptsMaps(t *testing.T) {
+	const eternity = `"granularity": "all", "intervals": ["-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27.903Z"]`
+	client := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		assert.Equal(t, "application/json", r.Header.Get("Content-Type"))
+		assert.JSONEq(t, `{"queryType": "groupBy", `+eternity+`, "aggregations": [{"type": "count", "name": "n"}],
+			"dataSource": {"type": "query", "query": `+jsonOnT(eternity)+`}, "context": {"resultAsArray": true, "priority": 5}}`, string(body))
+		fmt.Fprint(w, `[{"version": "v1", "timestamp": "2024-03-01T00:00:00.000Z", "event": {"n": 3}}]`)
+	}))
+	text := `{"queryType": "groupBy", "dataSource": {"type": "query", "query": {"queryType": "groupBy", "dataSource": "t"}},
+		"aggregations": [{"type": "count", "name": "n"}], "context": {"priority": 5}}`
+	q := query.MustParse(text)
+	got, err := client.GroupBy(t.Context(), q)
+	require.NoError(t, err)
+	compare.Require(t, rowset.MustParse("n BIGINT\n 3"), got)
+	assert.Equal(t, query.MustParse(text), q, "the caller's query must not change")
+}
+
+func TestClientURLs(t *testing.T) {
+	s := serve(t, http.StripPrefix("/under", handlerOf(t, sales)))
+	for _, path := range []string{"/under", "/under/", "/under/druid/v2", "/under/druid/v2/?pretty"} {
+		_, err := druidhttp.NewClient(s.Client(), s.URL+path).GroupBy(t.Context(), onT(byCity))
+		assert.NoError(t, err, path)
+	}
+	for _, address := range []string{"", strings.TrimPrefix(s.URL, "http://")} {
+		_, err := druidhttp.NewClient(s.Client(), address).GroupBy(t.Context(), onT(byCity))
+		assert.ErrorContains(t, err, "URL is malformed")
+	}
+	_, err := druidhttp.NewClient(nil, s.URL).GroupBy(t.Context(), nil)
+	assert.ErrorIs(t, err, query.ErrInvalid)
+}
+
+func TestServerErrors(t *testing.T) {
+	kinds := []error{engine.ErrResourceLimit, context.DeadlineExceeded, context.Canceled, query.ErrUnsupported, query.ErrInvalid}
+	for _, c := range []struct {
+		status     int
+		body, want string
+		kind       error
+	}{
+		{400, `{"error": "Resource limit exceeded", "errorMessage": "full", "host": null}`, "status 400: Resource limit exceeded: full", engine.ErrResourceLimit},
+		{504, `{"error": "Query timeout", "errorMessage": null}`, "status 504: Query timeout", context.DeadlineExceeded},
+		{501, `{"error": "Unsupported query"}`, "status 501: Unsupported query", query.ErrUnsupported},
+		{400, `{"context": {"a": []}, "error": "druidException", "errorMessage": "\u001b[2J"}`, `status 400: druidException: "\x1b[2J"`, query.ErrInvalid},
+		{429, `{"error": "Query capacity exceeded"}`, "status 429: Query capacity exceeded", nil},
+		{502, "<h1>Bad\n  gateway</h1>", "status 502: <h1>Bad gateway</h1>", nil},
+		{500, strings.Repeat("x", 2<<20), "status 500: " + strings.Repeat("x", 200), nil},
+		{503, `[]`, "status 503: []", nil},
+	} {
+		_, err := clientOf(t, canned(c.status, c.body)).GroupBy(t.Context(), onT(byCity))
+		assert.EqualError(t, err, "druidhttp: "+c.want)
+		for _, kind := range kinds {
+			assert.Equal(t, errors.Is(c.kind, kind), errors.Is(err, kind), "%v as %v", err, kind)
+		}
+	}
+
+	_, err := clientOf(t, canned(500, `{"error": "a", "errorMessage": "b", "errorClass": "c", "host": "d"}`)).GroupBy(t.Context(), onT(byCity))
+	assert.Equal(t, &druidhttp.Error{Status: 500, Code: "a", Message: "b", Class: "c", Host: "d"}, err)
+}
+
+func TestATrailerCanVoidAnAnswer(t *testing.T) {
+	for _, body := range []string{`[["a", 1]`, `[["a", 1]]`} {
+		_, err := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Trailer", "X-Druid-Response-Complete, X-Error-Message")
+			fmt.Fprint(w, body)
+			w.Header().Set("X-Druid-Response-Complete", "false")
+			w.Header().Set("X-Error-Message", "a segment went away")
+		})).GroupBy(t.Context(), onT(byCity))
+		assert.EqualError(t, err, "druidhttp: the server failed: a segment went away")
+	}
+}
+
+func TestMergeJoinsUnfinalisedStates(t *testing.T) {
+	const header = "__time BIGINT | k VARCHAR | user VARCHAR | x DOUBLE\n"
+	a := rowset.MustParse(header + "1 | p | ann | 1\n 4 | p | bob | 2\n 5 | q | ann | 7")
+	b := rowset.MustParse(header + "0 | p | bob | 6\n 2 | p | cy | 3\n 3 | r | cy | NULL")
+	got, err := rowset.Collect(druidhttp.Merge(t.Context(), onT(`"dimensions": ["k"], "aggregations": [
+			{"type": "doubleMean", "name": "mean", "fieldName": "x"},
+			{"type": "doubleFirst", "name": "first", "fieldName": "x"},
+			{"type": "thetaSketch", "name": "theta", "fieldName": "user"},
+			{"type": "HLLSketchBuild", "name": "hll", "fieldName": "user", "round": true},
+			{"type": "KllDoublesSketch", "name": "kll", "fieldName": "x"},
+			{"type": "arrayOfDoublesSketch", "name": "tuple", "fieldName": "user", "metricColumns": ["x"]}],
+		"postAggregations": [{"type": "arrayOfDoublesSketchToMeans", "name": "means", "field": {"type": "fieldAccess", "fieldName": "tuple"}}],
+		"limitSpec": {"type": "default", "columns": [{"dimension": "mean", "direction": "descending"}], "limit": 2}`),
+		clientOf(t, handlerOf(t, a)), clientOf(t, handlerOf(t, b))))
+	require.NoError(t, err)
+	compare.Require(t, rowset.MustParse(`
+		k VARCHAR | mean DOUBLE | first DOUBLE | theta DOUBLE | hll BIGINT | kll BIGINT | tuple DOUBLE | means ARRAY<DOUBLE>
+		q         | 7           | 7            | 1            | 1          | 1          | 1            | [7]
+		p         | 3           | 6            | 3            | 3          | 4          | 3            | [4]`), got)
+}
+
+func TestMergeAsksAllNodesAtOnce(t *testing.T) {
+	var arrived sync.WaitGroup
+	arrived.Add(2)
+	node := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		arrived.Done()
+		arrived.Wait()
+		fmt.Fprint(w, `[["a", 1]]`)
+	}))
+	got, err := rowset.Collect(druidhttp.Merge(t.Context(), onT(byCity), node, node))
+	require.NoError(t, err)
+	compare.Require(t, rowset.MustParse("city VARCHAR | qty BIGINT\n a | 2"), got)
+}
+
+func TestMergeFailsWithAnyNode(t *testing.T) {
+	good := clientOf(t, handlerOf(t, sales))
+	silent := clientOf(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}))
+	_, err := drain(druidhttp.Merge(t.Context(), onT(byCity), good, silent, clientOf(t, canned(504, `{"error": "Query timeout"}`))))
+	assert.ErrorIs(t, err, context.DeadlineExceeded)
+	assert.ErrorContains(t, err, "node 2")
+
+	_, err = drain(druidhttp.Merge(t.Context(), onT(byCity), good, clientOf(t, canned(200, `[["a", 1]`))))
+	assert.ErrorIs(t, err, io.ErrUnexpectedEOF)
+	assert.ErrorContains(t, err, "node 1")
+
+	_, err = drain(druidhttp.Merge(t.Context(), nil, good))
+	assert.ErrorIs(t, err, query.ErrInvalid)
+}

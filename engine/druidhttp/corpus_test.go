@@ -1,0 +1,66 @@
+package druidhttp_test
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/druidhttp"
+	"github.com/rowkit/rowkit/engine/internal/corpus"
+	"github.com/rowkit/rowkit/engine/query"
+	"github.com/rowkit/rowkit/rowset"
+)
+
+// eachAnswered runs test on the cases of a suite that do not expect an error.
+func eachAnswered(t *testing.T, suite string, test func(*testing.T, corpus.Case, *query.GroupBy)) {
+	for _, c := range slices.DeleteFunc(corpus.Cases(t, suite), func(c corpus.Case) bool { return c.Error != "" }) {
+		t.Run(c.Name, func(t *testing.T) { test(t, c, query.MustParse(string(c.JSON))) })
+	}
+}
+
+func engineFor(t *testing.T, c corpus.Case, q *query.GroupBy, rows *rowset.RowSet) *engine.Engine {
+	e := engine.New(engine.Config{TimeColumn: c.TimeColumn})
+	require.NoError(t, e.Register(corpus.TableOf(q), rows))
+	return e
+}
+
+// fromTwoNodes answers q from two servers that each hold half of the case's table.
+func fromTwoNodes(t *testing.T, c corpus.Case, q *query.GroupBy) *rowset.RowSet {
+	table := corpus.Table(t, c.Table)
+	node := func(lo, hi int) *druidhttp.Client {
+		return clientOf(t, druidhttp.NewHandler(engineFor(t, c, q, table.Slice(lo, hi))))
+	}
+	half := table.Len() / 2
+	return collect(t, q, druidhttp.Merge(t.Context(), q, node(0, half), node(half, table.Len())))
+}
+
+func TestCorpusFromTwoNodes(t *testing.T) {
+	eachAnswered(t, "groupby", func(t *testing.T, c corpus.Case, q *query.GroupBy) {
+		want, err := engineFor(t, c, q, corpus.Table(t, c.Table)).GroupBy(t.Context(), q)
+		require.NoError(t, err)
+		got := fromTwoNodes(t, c, q)
+		compare.Require(t, want, got, compare.Relative(1e-6)) // FLOAT sums depend on the split.
+		c.Check(t, got, nil)
+	})
+}
+
+func TestCorpusSketchesFromTwoNodes(t *testing.T) {
+	eachAnswered(t, "sketches", func(t *testing.T, c corpus.Case, q *query.GroupBy) {
+		c.Check(t, fromTwoNodes(t, c, q), nil)
+	})
+}
+
+func TestCorpusAsMapRows(t *testing.T) {
+	eachAnswered(t, "groupby", func(t *testing.T, c corpus.Case, q *query.GroupBy) {
+		e := engineFor(t, c, q, corpus.Table(t, c.Table))
+		want, err := e.GroupBy(t.Context(), q)
+		require.NoError(t, err)
+		w := record(druidhttp.NewHandler(e), http.MethodPost, "/druid/v2", bytes.NewReader(c.JSON))
+		compare.Require(t, want, collect(t, q, druidhttp.ReadResults(w.Body, q)))
+	})
+}
