@@ -102,14 +102,14 @@ func (g *Grouper) add(in *Input, b *block.Block, columns []*block.Column) error 
 	if g.ctx.Err() != nil {
 		return g.ctx.Err()
 	}
-	if dense, ok := g.table.(*denseTable); ok && g.layout.keyIsID() {
-		if err := g.update(in, b, dense.findIDs(columns[0].IDs)); err != nil {
+	g.groups = block.Resize(g.groups, b.Len)
+	if dense, ok := g.table.(*denseTable); ok && g.layout.loneCoder() != nil {
+		if err := g.update(in, b, dense.findLone(g.layout.loneCoder(), columns[0], g.groups)); err != nil {
 			return err
 		}
 		return g.enforceBudget()
 	}
 	g.pack(columns, b.Len)
-	g.groups = block.Resize(g.groups, b.Len)
 	for from := 0; from < b.Len; {
 		groups := g.table.find(g.keys, from, g.groups)
 		if err := g.update(in, b.Slice(from, from+len(groups)), groups); err != nil {

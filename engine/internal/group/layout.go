@@ -119,13 +119,12 @@ func (l *Layout) allot(width int) field {
 	return f
 }
 
-// keyIsID reports whether a packed key is just an id in a sorted dictionary.
-func (l *Layout) keyIsID() bool {
-	if len(l.places) != 1 || l.flips[0] != 0 {
-		return false
+// loneCoder returns the coder of the only key, if its code is the whole packed key.
+func (l *Layout) loneCoder() coder {
+	if len(l.places) != 1 || l.flips[0] != 0 || l.places[0].present.width > 0 {
+		return nil
 	}
-	_, ok := l.places[0].coder.(dictCoder)
-	return ok
+	return l.places[0].coder
 }
 
 // pack ORs the key in column c into keys.

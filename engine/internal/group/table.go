@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/rowkit/rowkit/engine/internal/block"
 )
 
 // A table gives each distinct key a group number.
@@ -55,13 +57,21 @@ func (t *denseTable) find(keys planes, from int, scratch []uint32) []uint32 {
 	return groups
 }
 
-// findIDs is find for a key that is one dictionary id, and so needs no packing.
-func (t *denseTable) findIDs(ids []uint32) []uint32 {
+// findLone is find for a lone key, whose code needs no packing.
+func (t *denseTable) findLone(lone coder, c *block.Column, scratch []uint32) []uint32 {
 	seen := t.seen
-	for _, id := range ids {
+	if r, ok := lone.(rangeCoder); ok {
+		groups := scratch[:len(c.Longs)]
+		for i, v := range c.Longs {
+			groups[i] = uint32(v - r.Min)
+			seen[v-r.Min] = true
+		}
+		return groups
+	}
+	for _, id := range c.IDs {
 		seen[id] = true
 	}
-	return ids
+	return c.IDs
 }
 
 func (t *denseTable) items() []item {

@@ -182,15 +182,39 @@ func (c *sortColumn) compareLists(i int, d *sortColumn, j int) int {
 
 // Sorted returns rows 0 to n-1 in order. Ties stay as they were.
 func (k *Keys) Sorted(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
+	type entry struct {
+		lead int64
+		row  int32
 	}
-	slices.SortFunc(rows, func(i, j int32) int {
-		if order := k.Compare(int(i), k, int(j)); order != 0 {
-			return order
+	entries := make([]entry, n)
+	for row := range entries {
+		entries[row] = entry{k.lead(row), int32(row)}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.lead != b.lead {
+			return cmp.Compare(a.lead, b.lead)
 		}
-		return int(i - j)
+		return cmp.Or(k.Compare(int(a.row), k, int(b.row)), int(a.row-b.row))
 	})
+	rows := make([]int32, n)
+	for i, e := range entries {
+		rows[i] = e.row
+	}
 	return rows
+}
+
+// lead returns a number that never orders two rows otherwise than Compare does,
+// and settles most comparisons if the first term is numeric.
+func (k *Keys) lead(row int) int64 {
+	if k.words != nil || len(k.columns) == 0 || k.columns[0].ranks == nil {
+		return 0
+	}
+	lead := int64(math.MinInt64)
+	if first := &k.columns[0]; first.valid.Get(row) {
+		lead = first.ranks[row]
+	}
+	if k.terms[0].Descending {
+		return ^lead
+	}
+	return lead
 }

@@ -8,7 +8,7 @@ import (
 
 // sortRowBytes is what sorting adds to each row: its prepared keys, roughly, and
 // its place in the permutation.
-const sortRowBytes = 32
+const sortRowBytes = 40
 
 // A Sort orders rows that come in no useful order. Ties stay as they came.
 type Sort struct {
