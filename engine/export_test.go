@@ -1,0 +1,16 @@
+package engine
+
+import "github.com/rowkit/rowkit/engine/internal/run"
+
+// SetFiles makes the engine spill through files.
+func (e *Engine) SetFiles(files run.Files) { e.files = files }
+
+// PoolIsIdle reports whether no buffer is taken or awaited.
+func (e *Engine) PoolIsIdle() bool {
+	all := int64(e.config.MergeBuffers)
+	if !e.buffers.TryAcquire(all) {
+		return false
+	}
+	e.buffers.Release(all)
+	return true
+}

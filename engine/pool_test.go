@@ -1,0 +1,147 @@
+package engine_test
+
+import (
+	"context"
+	"iter"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/engine"
+	"github.com/rowkit/rowkit/engine/query"
+)
+
+func nestedSumByK() *query.GroupBy { return over(sumByK(), sumByK()) }
+
+// hold starts a query and pauses it after one batch, until the result is called.
+func hold(t *testing.T, e *engine.Engine, q *query.GroupBy) (release func()) {
+	next, stop := iter.Pull2(e.Stream(t.Context(), q))
+	_, err, _ := next()
+	require.NoError(t, err)
+	return stop
+}
+
+func TestQueryThatNeedsMoreThanThePoolFailsAtOnce(t *testing.T) {
+	e := engineWith(t, engine.Config{MergeBuffers: 1}, counting(t, 9, 3))
+	defer hold(t, e, sumByK())()
+	_, err := e.GroupBy(t.Context(), nestedSumByK())
+	require.ErrorIs(t, err, engine.ErrResourceLimit)
+}
+
+func TestPoolIsFirstComeFirstServed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := engineWith(t, engine.Config{MergeBuffers: 2}, counting(t, 9, 3))
+		release := hold(t, e, sumByK())
+
+		// One buffer is free throughout, yet the flat query may not overtake.
+		var served []int
+		var queries sync.WaitGroup
+		stats := make([]engine.Stats, 3)
+		for i, q := range []*query.GroupBy{nestedSumByK(), over(sumByK(), nestedSumByK()), sumByK()} {
+			queries.Go(func() {
+				for _, err := range e.Stream(t.Context(), q, engine.CollectStats(&stats[i])) {
+					assert.NoError(t, err)
+					served = append(served, i)
+				}
+			})
+			time.Sleep(time.Second)
+		}
+		require.Empty(t, served)
+		release()
+		queries.Wait()
+		require.Equal(t, []int{0, 1, 2}, served)
+		require.Equal(t, 3*time.Second, stats[0].Waited)
+	})
+}
+
+func TestWaitingEndsWithTheContextOrTheTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := engineWith(t, engine.Config{MergeBuffers: 1}, counting(t, 9, 3))
+		defer hold(t, e, sumByK())()
+
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Minute, cancel)
+		_, err := e.GroupBy(ctx, sumByK())
+		require.ErrorIs(t, err, context.Canceled)
+
+		_, err = e.GroupBy(t.Context(), onT(`"context": {"timeout": 250}`))
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		require.ErrorContains(t, err, "timeout of 250 ms")
+	})
+}
+
+func TestStoppingMidwayLeavesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := engineWith(t, engine.Config{Threads: 2, MergeBufferBytes: 256 << 10}, counting(t, 20_000, 20_000))
+		for _, q := range []*query.GroupBy{sumByK(), nestedSumByK()} {
+			var stats engine.Stats
+			for range e.Stream(t.Context(), q, engine.CollectStats(&stats)) {
+				break
+			}
+			require.Positive(t, stats.Spills)
+			require.Less(t, stats.ResultRows, int64(20_000))
+
+			ctx, cancel := context.WithCancel(t.Context())
+			var last error
+			for _, last = range e.Stream(ctx, q) {
+				cancel()
+			}
+			require.ErrorIs(t, last, context.Canceled)
+
+			ctx, cancel = context.WithCancel(t.Context())
+			_, err := e.GroupBy(ctx, q, engine.Progress(func(_, _ int64) { cancel() }))
+			require.ErrorIs(t, err, context.Canceled)
+
+			require.Panics(t, func() {
+				for range e.Stream(t.Context(), q) {
+					panic("the reader's mistake")
+				}
+			})
+			require.Panics(t, func() {
+				_, _ = e.GroupBy(t.Context(), q, engine.Progress(func(_, _ int64) { panic("a mistake on another thread") }))
+			})
+			cancel()
+		}
+	})
+}
+
+func TestSixtyFourQueriesShareTwoBuffers(t *testing.T) {
+	input := counting(t, 600, 200)
+	e := engineWith(t, engine.Config{Threads: 2, MergeBuffers: 2, MergeBufferBytes: 32 << 10}, input.Slice(0, 250), input.Slice(250, 600))
+	kinds := []*query.GroupBy{
+		sumByK(), nestedSumByK(), over(onT(sumV), nestedSumByK()),
+		onT(`"dimensions": ["k"], "subtotalsSpec": [["k"], []], ` + count),
+	}
+	var queries sync.WaitGroup
+	for _, q := range kinds {
+		want := reference(t, q, records(input))
+		for range 64 / len(kinds) {
+			queries.Go(func() {
+				if got, err := e.GroupBy(t.Context(), q); assert.NoError(t, err) {
+					compare.Assert(t, want, got)
+				}
+				assert.NoError(t, e.Register("other", input))
+			})
+		}
+	}
+	queries.Wait()
+}
+
+func TestProgressCountsEveryRow(t *testing.T) {
+	const rows = 300_000
+	var reports []int64
+	_, err := engineWith(t, engine.Config{Threads: 2}, counting(t, rows, 3)).GroupBy(t.Context(), sumByK(),
+		engine.Progress(func(done, total int64) {
+			assert.EqualValues(t, rows, total)
+			reports = append(reports, done)
+		}))
+	require.NoError(t, err)
+	require.Greater(t, len(reports), 2)
+	require.IsNonDecreasing(t, reports)
+	require.EqualValues(t, rows, reports[len(reports)-1])
+}
