@@ -3,6 +3,7 @@ package sketch
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/apache/datasketches-go/common"
 	"github.com/apache/datasketches-go/kll"
@@ -27,7 +28,10 @@ var ascending = common.ItemSketchDoubleComparator(false)
 // A value's rank is the fraction of the stream at or below it. An empty sketch
 // answers NaN.
 type KLL struct {
+	// The library allocates for k values at once, and most groups of a large
+	// groupBy hold a few. So items has a lower k for as long as that is exact.
 	items *kll.ItemsSketch[float64]
+	k     int
 }
 
 // NewKLL returns an empty sketch that retains about 3k values, with k from 8 to
@@ -36,7 +40,30 @@ func NewKLL(k int) (*KLL, error) {
 	if k < minKLLK || k > maxKLLK {
 		return nil, fmt.Errorf("sketch: KLL k %d: use %d to %d", k, minKLLK, maxKLLK)
 	}
-	return &KLL{must(kll.NewKllItemsSketch(uint16(k), minKLLK, ascending, common.ItemSketchDoubleSerDe{}))}, nil
+	return &KLL{newItems(minKLLK), k}, nil
+}
+
+func newItems(k int) *kll.ItemsSketch[float64] {
+	return must(kll.NewKllItemsSketch(uint16(k), minKLLK, ascending, common.ItemSketchDoubleSerDe{}))
+}
+
+// reserve makes room for the stream to reach count values.
+func (s *KLL) reserve(count int64) {
+	if room := int64(s.items.GetK()); count > room {
+		s.items = s.itemsWithK(int(min(max(count, 4*room), int64(s.k))))
+	}
+}
+
+// itemsWithK returns items, or else a copy that has a higher k.
+func (s *KLL) itemsWithK(k int) *kll.ItemsSketch[float64] {
+	if k == int(s.items.GetK()) {
+		return s.items
+	}
+	items, values := newItems(k), s.items.GetTotalItemsArray()
+	for _, v := range slices.Backward(values[len(values)-int(s.Count()):]) { // they fill from the end
+		items.Update(v)
+	}
+	return items
 }
 
 // MustNewKLL is [NewKLL], but panics on an error.
@@ -45,19 +72,25 @@ func MustNewKLL(k int) *KLL { return must(NewKLL(k)) }
 // Add adds v to the stream, unless it is NaN.
 func (s *KLL) Add(v float64) {
 	if !math.IsNaN(v) {
+		s.reserve(s.Count() + 1)
 		s.items.Update(v)
 	}
 }
 
 // Merge adds the stream of other. It fails only past 2^55 values in all.
 func (s *KLL) Merge(other *KLL) error {
-	if total := s.Count() + other.Count(); total > maxKLLCount {
+	total := s.Count() + other.Count()
+	if total > maxKLLCount {
 		return fmt.Errorf("sketch: KLL of %d values: the limit is %d", total, int64(maxKLLCount))
 	}
 	if other == s {
 		// The library reads its argument while it writes its receiver.
 		other = must(decodeKLL(must(s.MarshalBinary())))
 	}
+	if other.items.IsEstimationMode() {
+		s.items = s.itemsWithK(s.k)
+	}
+	s.reserve(total)
 	s.items.Merge(other.items)
 	return nil
 }
@@ -130,7 +163,7 @@ func (s *KLL) Size() int {
 }
 
 // MarshalBinary returns the compact form of Java's KllDoublesSketch.
-func (s *KLL) MarshalBinary() ([]byte, error) { return s.items.ToSlice() }
+func (s *KLL) MarshalBinary() ([]byte, error) { return s.itemsWithK(s.k).ToSlice() }
 
 // AppendBinary appends what [KLL.MarshalBinary] returns.
 func (s *KLL) AppendBinary(dst []byte) ([]byte, error) {

@@ -36,7 +36,7 @@ func decodeKLL(data []byte) (*KLL, error) {
 	if err != nil {
 		return nil, corrupt("%v", err)
 	}
-	return &KLL{items}, nil
+	return &KLL{items, int(items.GetK())}, nil
 }
 
 // checkKLL checks all that the library takes on trust.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/apache/datasketches-go/common"
+	"github.com/apache/datasketches-go/kll"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -60,6 +62,28 @@ func TestKLLRefusesMoreThanItCanCount(t *testing.T) {
 	}
 	assert.Equal(t, int64(1<<55), decode[*sketch.KLL](t, marshal(t, s)).Count())
 	assert.ErrorContains(t, s.Merge(s), "the limit is 36028797018963968")
+}
+
+func TestExactKLLGrowsIntoTheLibrarysBytes(t *testing.T) {
+	const k = 1000
+	ours := sketch.MustNewKLL(k)
+	assert.Less(t, ours.Size(), 300)
+	theirs, err := kll.NewKllItemsSketch(k, 8, common.ItemSketchDoubleComparator(false), common.ItemSketchDoubleSerDe{})
+	require.NoError(t, err)
+	for i := range k {
+		v := float64(i * 37 % 101)
+		ours.Add(v)
+		theirs.Update(v)
+		want, err := theirs.ToSlice()
+		require.NoError(t, err)
+		require.Equal(t, want, marshal(t, ours))
+	}
+
+	coarse, fine := kllOf(8, 0, 100), kllOf(k, 0, 3)
+	require.NoError(t, fine.Merge(coarse))
+	fine = decode[*sketch.KLL](t, marshal(t, fine))
+	assert.Equal(t, int64(103), fine.Count())
+	assert.Equal(t, coarse.RankError(), fine.RankError())
 }
 
 func TestKLLBins(t *testing.T) {
