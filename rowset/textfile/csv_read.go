@@ -88,8 +88,8 @@ func (p *csvParser) record() ([]field, error) {
 	width := len(p.headings)
 	if len(p.fields) < p.required || len(p.fields) > width && countFilled(p.fields[width:]) > 0 {
 		return nil, at(p.line, causef(ErrSyntax,
-			"the row that starts with %.40q has %d fields, but line %d sets %d; quote any field that holds the delimiter, or see textfile.Delimiter and textfile.SkipLines",
-			p.fields[0].text, len(p.fields), p.headerLine, p.required))
+			"want %d fields as on line %d, got %d starting with %.40q; quote any field that holds the delimiter, or see textfile.Delimiter and textfile.SkipLines",
+			p.required, p.headerLine, len(p.fields), p.fields[0].text))
 	}
 	return p.fields[:min(width, len(p.fields))], nil
 }
@@ -101,7 +101,7 @@ func (p *csvParser) isNull(f field) bool { return !f.quoted && (f.text == "" || 
 func (p *csvParser) bind(rows *writer.Rows, evidence func() locale) error {
 	p.rows, p.dialect.evidence = rows, evidence
 	p.nested = newJSONParser(strings.NewReader(""), &p.src.options)
-	p.nested.rows, p.nested.dialect.evidence = rows, evidence
+	p.nested.inField, p.nested.rows, p.nested.dialect.evidence = true, rows, evidence
 	s := rows.Row().Schema()
 	found := make([]bool, s.Len())
 	p.targets = make([]*target, len(p.headings))

@@ -1,7 +1,9 @@
 package textfile
 
 import (
+	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -60,6 +62,8 @@ func (e *csvEncoder) appendValue(text []byte, v *accessor.Vector, i int) (_ []by
 		return append(text, e.null...), nil
 	case kind == schema.KindString:
 		return e.appendText(text, string(v.Bytes(i)))
+	case kind.IsNumeric():
+		e.scratch = e.respell(appendBare(e.scratch[:0], v, i))
 	case kind.IsScalar():
 		e.scratch = appendBare(e.scratch[:0], v, i)
 	default:
@@ -68,6 +72,19 @@ func (e *csvEncoder) appendValue(text []byte, v *accessor.Vector, i int) (_ []by
 		}
 	}
 	return e.appendField(text, string(e.scratch)), nil
+}
+
+func (e *csvEncoder) respell(number []byte) []byte {
+	switch point := bytes.IndexByte(number, '.'); {
+	case point < 0:
+	case e.locale.mark == decimalComma:
+		number[point] = ','
+	case e.locale.mark == 0 && e.delimiter == ';':
+		if _, ambiguous := parseNumeral(string(number), decimalComma); ambiguous {
+			return slices.Insert(number, point+len(".234"), '0') // among semicolons, 1.234 could be 1234
+		}
+	}
+	return number
 }
 
 func (e *csvEncoder) appendText(text []byte, value string) ([]byte, error) {

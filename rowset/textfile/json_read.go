@@ -100,6 +100,9 @@ func (p *jsonParser) decode(t *target) error {
 		}
 	}
 	if err != nil {
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && p.inField {
+			err = explain(syntax)
+		}
 		t.column.Fail(err)
 	}
 	return p.rows.Err()

@@ -21,6 +21,8 @@ type jsonParser struct {
 	line    int    // on which the last row starts
 	scratch []byte // the last string that had escapes
 
+	inField bool // the JSON is a CSV field, whose parser places the errors
+
 	rows *writer.Rows
 	row  *target
 }
@@ -90,6 +92,8 @@ func explain(syntax *jsontext.SyntacticError) error {
 		return causef(ErrSyntax, "the JSON ends in the middle of a value")
 	case strings.Contains(text, "invalid UTF-8"):
 		return errEncoding
+	case strings.Contains(text, "',' at start"):
+		return causef(ErrSyntax, "%s; JSON has no comma after the last item, nor JSON Lines between rows", text)
 	case strings.Contains(text, "'/'"):
 		return causef(ErrSyntax, "%s; JSON has no comments", text)
 	case strings.Contains(text, "'N'"), strings.Contains(text, "'I'"):

@@ -59,7 +59,7 @@ func PartialSchema(s *schema.Schema) Option {
 	return func(o *options) { o.schema, o.exact = s, false }
 }
 
-// IgnoreUnknown skips the columns and keys that the [Schema] lacks.
+// IgnoreUnknown skips the columns and keys that the [Schema] or [PartialSchema] lacks.
 func IgnoreUnknown() Option { return func(o *options) { o.ignoreUnknown = true } }
 
 // MaxRows caps the rows in each batch of a stream, at 4,096 by default. A batch
@@ -93,7 +93,8 @@ func DayFirst() Option { return func(o *options) { o.locale.order = dayFirst } }
 // MonthFirst reads 03/04/2024, and 03/04/24, as 4 March.
 func MonthFirst() Option { return func(o *options) { o.locale.order = monthFirst } }
 
-// DecimalComma reads the fields 1,5 as one and a half and 1.234 as 1234.
+// DecimalComma reads the fields 1,5 as one and a half and 1.234 as 1234, and writes
+// numbers with a comma.
 func DecimalComma() Option { return func(o *options) { o.locale.mark = decimalComma } }
 
 // DecimalPoint reads the fields 1.5 as one and a half and 1,234 as 1234. It is the

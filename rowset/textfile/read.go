@@ -53,13 +53,13 @@ func Stream(r io.Reader, format Format, opts ...Option) iter.Seq2[*rowset.RowSet
 // its values in every one. Give it to [PartialSchema] to read the files alike.
 func InferSchema(paths []string, opts ...Option) (*schema.Schema, error) {
 	mustBe(len(paths) > 0, "InferSchema needs at least one file")
-	all := new(survey)
+	all, o := new(survey), newOptions(opts)
 	for _, path := range paths {
 		if err := withFile(path, opts, func(src *source) error { return src.named(src.survey(all)) }); err != nil {
 			return nil, err
 		}
+		all.endFile(&o)
 	}
-	o := newOptions(opts)
 	s, err := all.schema(&o, func(*Error) {})
 	if err != nil {
 		return nil, at(0, err)

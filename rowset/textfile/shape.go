@@ -1,36 +1,9 @@
 package textfile
 
 import (
-	"cmp"
-	"math"
 	"strings"
-	"time"
 
-	"github.com/rowkit/rowkit/internal/isotime"
 	"github.com/rowkit/rowkit/schema"
-)
-
-// A class is a set of things that the scalars of a column were seen to be.
-type class uint16
-
-const (
-	classText class = 1 << iota
-	classNumber
-	classBoolean
-	classDate
-	classClock
-	families = classText | classNumber | classBoolean | classDate | classClock
-)
-
-const (
-	sawSureBoolean class = classClock << (iota + 1)
-	sawYes
-	sawNo
-	sawFinite
-	sawTimeOfDay
-	sawNanos
-	sawFarDate // one that nanoseconds cannot count to
-	sawJSON    // a field that starts as an array or object does
 )
 
 // settledAfter is how many odd values make a column plainly text, so that the
@@ -71,6 +44,17 @@ func (s *shape) member(name string) int {
 	return i
 }
 
+// walk visits s and every shape within it.
+func (s *shape) walk(visit func(*shape)) {
+	visit(s)
+	if s.elem != nil {
+		s.elem.walk(visit)
+	}
+	for _, member := range s.members {
+		member.walk(visit)
+	}
+}
+
 func (s *shape) isSettled() bool { return s.odd >= settledAfter }
 
 // add records a value of class c. It reports whether that was the first odd one,
@@ -91,110 +75,6 @@ func (s *shape) add(c class, text string) (firstOdd bool) {
 	return s.odd == 1
 }
 
-// classifyField returns the class of a CSV field, which may spell any type.
-func (s *shape) classifyField(text string, given locale) class {
-	switch {
-	case text == "true" || text == "false":
-		return classBoolean | sawSureBoolean
-	case isISO(text):
-		return classifyInstant(text)
-	}
-	if c := s.classifyNumber(text, given.mark); c != classText {
-		return c
-	}
-	switch value, sure := parseBoolean(text); {
-	case sure == always:
-		return classBoolean | sawSureBoolean
-	case sure == ifPaired && value:
-		return classBoolean | sawYes
-	case sure == ifPaired:
-		return classBoolean | sawNo
-	}
-	return s.classifyString(text, given.order)
-}
-
-func (s *shape) classifyNumber(text string, given mark) class {
-	if n, ok := parseShort(text); ok && given == decimalPoint {
-		s.numbers[0].widen(n.digits, n.scale, n.negative)
-		s.badMarks |= decimalComma
-		return classNumber | sawFinite
-	}
-	var good mark
-	for i, m := range marks {
-		if given != 0 && given != m {
-			continue
-		}
-		if n, ok := parseNumeral(text, m); ok && !n.isPadded() && s.numbers[i].add(n) {
-			good |= m
-		}
-	}
-	if good&^s.badMarks == 0 {
-		return classText
-	}
-	s.badMarks |= (decimalPoint | decimalComma) &^ good
-	return classNumber | sawFinite
-}
-
-// classifyString returns the class of a value of a type that JSON puts in quotes.
-func (s *shape) classifyString(text string, given order) class {
-	if isNonFinite(text) {
-		s.numbers[0].nonFinite, s.numbers[1].nonFinite = true, true
-		return classNumber
-	}
-	if isISO(text) {
-		return classifyInstant(text)
-	}
-	if len(text) > longestDate || !strings.ContainsAny(text, "0123456789") {
-		return classText
-	}
-	// Without seconds, 12:30 is as likely a score or a length of time.
-	if iso := respellClock(text); strings.Count(iso, ":") == 2 {
-		if clock, err := isotime.ParseClock(iso); err == nil {
-			return classClock | precision(int64(clock))
-		}
-	}
-	byDay, byMonth := respellDate(text, given)
-	bad := s.badOrders
-	if byDay == "" {
-		bad |= dayFirst
-	}
-	if byMonth == "" {
-		bad |= monthFirst
-	}
-	if bad == dayFirst|monthFirst {
-		return classText
-	}
-	s.badOrders = bad
-	return classifyInstant(cmp.Or(byDay, byMonth))
-}
-
-func classifyInstant(iso string) class {
-	seconds, nanos, ok := parseUTC(iso)
-	if !ok {
-		var err error
-		if seconds, nanos, err = isotime.ParseInstant(iso); err != nil {
-			return classText
-		}
-	}
-	c := classDate | precision(nanos)
-	if len(iso) > len(time.DateOnly) {
-		c |= sawTimeOfDay
-	}
-	// A year short of the limit, so that it holds in either order of day and month.
-	const farthest = math.MaxInt64/int64(time.Second) - 366*24*60*60
-	if max(seconds, -seconds) > farthest {
-		c |= sawFarDate
-	}
-	return c
-}
-
-func precision(nanos int64) class {
-	if nanos%int64(time.Microsecond) != 0 {
-		return sawNanos
-	}
-	return 0
-}
-
 func (s *shape) has(c class) bool { return s.seen&c == c }
 
 // scalarType returns the narrowest type that holds the scalars, given the decimal
@@ -207,7 +87,8 @@ func (s *shape) scalarType(known mark) schema.Type {
 	switch family := s.seen & families; {
 	case s.has(sawJSON):
 	case family == classNumber && s.has(sawFinite):
-		if t, ok := s.numberType(known); ok {
+		numbers, areNumbers := s.numbersUnder(known)
+		if t, fits := numbers.narrowest(); areNumbers && fits {
 			return t
 		}
 	case family == classBoolean && (s.has(sawSureBoolean) || s.has(sawYes|sawNo)):
@@ -222,15 +103,16 @@ func (s *shape) scalarType(known mark) schema.Type {
 	return schema.String
 }
 
-func (s *shape) numberType(known mark) (schema.Type, bool) {
-	withPoint, withComma := &s.numbers[0], &s.numbers[1]
+// numbersUnder returns the range of the numbers, as read with the mark that suits
+// them and the file.
+func (s *shape) numbersUnder(known mark) (r numberRange, ok bool) {
 	switch {
 	case s.badMarks == decimalPoint && known&decimalComma == 0:
-		return schema.Type{}, false // 192.168.100.200, in a file that shows no decimal comma
+		return r, false // 192.168.100.200, in a file that shows no decimal comma
 	case s.badMarks == decimalPoint, s.badMarks == 0 && known == decimalComma:
-		return withComma.narrowest()
+		return s.numbers[1], true
 	}
-	return withPoint.narrowest()
+	return s.numbers[0], true
 }
 
 // evidence returns what the column proves about the file's locale.

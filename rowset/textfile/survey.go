@@ -18,24 +18,29 @@ type survey struct {
 
 // evidence returns what the values prove about the file's locale.
 func (s *survey) evidence(o *options) (l locale) {
-	var gather func(*shape)
-	gather = func(part *shape) {
+	gather := func(part *shape) {
 		found := part.evidence()
 		l.mark, l.order = l.mark|found.mark, l.order|found.order
-		if part.elem != nil {
-			gather(part.elem)
-		}
-		for _, member := range part.members {
-			gather(member)
-		}
 	}
 	for _, column := range s.row.members {
 		// Text that happens to look like numbers proves nothing.
 		if given, ok := o.column(column.name); !ok || given.Type.Kind() != schema.KindString {
-			gather(column)
+			column.walk(gather)
 		}
 	}
 	return l
+}
+
+// endFile forgets the locale of the file so far, since the next may have another.
+func (s *survey) endFile(o *options) {
+	known := cmp.Or(o.locale.mark, s.evidence(o).mark)
+	s.row.walk(func(part *shape) {
+		numbers, ok := part.numbersUnder(known)
+		if !ok {
+			part.seen |= classText
+		}
+		part.numbers, part.badMarks, part.badOrders = [2]numberRange{numbers, numbers}, 0, 0
+	})
 }
 
 // column returns the named column of the given schema, if there is one.
@@ -59,7 +64,7 @@ func (s *survey) schema(o *options, warn func(*Error)) (*schema.Schema, error) {
 	}
 	in := inference{mark: cmp.Or(o.locale.mark, s.evidence(o).mark), warn: warn}
 	for _, column := range s.row.members {
-		if _, given := o.column(column.name); !given {
+		if _, given := o.column(column.name); !given && (o.schema == nil || !o.ignoreUnknown) {
 			columns = append(columns, schema.Column{Name: column.name, Type: in.typeOf(column, schema.Path{{Name: column.name}})})
 		}
 	}

@@ -1,0 +1,197 @@
+package textfile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/textfile"
+	"github.com/rowkit/rowkit/schema"
+	"github.com/rowkit/rowkit/writer"
+)
+
+const cleanSales = `id,name,price,day,at,paid
+1,Zoë,1234.5,2024-03-01,2024-03-01T09:00:00Z,true
+2,"Lee, B",-7.125,2024-03-25,2024-03-25T17:30:05Z,false
+3,Cy,,2024-12-04,,true
+`
+
+var sales = rowset.MustParse(`
+	id BIGINT | name VARCHAR | price DOUBLE | day DATE   | at TIMESTAMP         | paid BOOLEAN
+	1         | "Zoë"        | 1234.5       | 2024-03-01 | 2024-03-01T09:00:00Z | true
+	2         | "Lee, B"     | -7.125       | 2024-03-25 | 2024-03-25T17:30:05Z | false
+	3         | "Cy"         | NULL         | 2024-12-04 | NULL                 | true`)
+
+func TestSavedFilesReadAsCleanOnes(t *testing.T) {
+	edit := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+	separated := func(d string) string { return edit(cleanSales, "Lee,", "Lee,", ",", d) }
+	days := func(a, b, c string) string {
+		return edit(cleanSales, "2024-03-01,", a+",", "2024-03-25,", b+",", "2024-12-04,", c+",")
+	}
+	times := func(a, b string) string {
+		return edit(cleanSales, "2024-03-01T09:00:00Z", a, "2024-03-25T17:30:05Z", b)
+	}
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(separated("\t"))
+	require.NoError(t, err)
+
+	for name, text := range map[string]string{
+		"clean":                cleanSales,
+		"byte-order mark":      "\ufeff" + cleanSales,
+		"UTF-16 with tabs":     utf16,
+		"CRLF":                 edit(cleanSales, "\n", "\r\n"),
+		"CR":                   edit(cleanSales, "\n", "\r"),
+		"no last line end":     strings.TrimSpace(cleanSales),
+		"blank rows":           "\n" + edit(cleanSales, "\n2", "\n  \n,,,,,\n2") + ",,,,,\n\n",
+		"semicolons":           separated(";"),
+		"pipes":                separated("|"),
+		"sep line":             "sep=;\r\n" + separated(";"),
+		"spaces":               separated(" , "),
+		"empty last column":    edit(cleanSales, "\n", ",\n"),
+		"empty first column":   "," + edit(cleanSales, "\n", "\n,"),
+		"all quoted":           `"` + edit(strings.TrimSpace(cleanSales), `"Lee, B"`, "Lee, B", ",", `","`, "\n", "\"\n\"") + `"`,
+		"title":                "Sales\n" + cleanSales,
+		"padded title":         "Sales,,,,,\n,,,,,\n" + cleanSales,
+		"title with a comma":   "Sales, by day\n\n" + separated(";"),
+		"export details":       "# from: till 4\n# at: noon\n" + cleanSales,
+		"groups above names":   "Who,,What,,,\n" + cleanSales,
+		"decimal commas":       edit(separated(";"), ".", ","),
+		"thousands points":     edit(separated(";"), "1234.5", "1.234,5", ".", ","),
+		"thousands spaces":     edit(separated(";"), "1234.5", "1\u202f234,5", ".", ","),
+		"thousands commas":     edit(cleanSales, "1234.5", `"1,234.5"`),
+		"exponent":             edit(cleanSales, "1234.5", "1.2345E+03"),
+		"minus sign":           edit(cleanSales, "-7", "\u22127"),
+		"missing values":       edit(cleanSales, "Cy,,", "Cy,#N/A,", "04,,", "04,NULL,"),
+		"capital booleans":     edit(cleanSales, "true", "TRUE", "false", "False"),
+		"German booleans":      edit(cleanSales, "true", "WAHR", "false", "FALSCH"),
+		"yes and no":           edit(cleanSales, "true", "Yes", "false", "no"),
+		"day first":            days("01/03/2024", "25/03/2024", "04/12/2024"),
+		"month first":          days("3/1/2024", "3/25/2024", "12/4/2024"),
+		"dots":                 days("01.03.2024", "25.03.2024", "4.12.2024"),
+		"year first":           days("2024/03/01", "2024/03/25", "2024/12/4"),
+		"month names":          days("1 Mar 2024", `"March 25, 2024"`, "04-DEC-24"),
+		"offsets":              times("2024-03-01 14:30:00+05:30", "2024-03-25T18:30:05+0100"),
+		"twelve-hour clock":    times("3/1/2024 9:00 AM", "3/25/2024 5:30:05 pm"),
+		"order in next column": edit(days("01/03/2024", "2024-03-25", "04/12/2024"), "2024-03-25T17:30:05Z", "25/03/2024 17:30:05"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, s := range []*schema.Schema{nil, sales.Schema()} {
+				got, err := read(textfile.CSV, text, textfile.Schema(s))
+				require.NoError(t, err)
+				compare.Assert(t, sales, got)
+			}
+		})
+	}
+}
+
+func TestReadCSV(t *testing.T) {
+	checkReads(t, textfile.CSV, []readCase{
+		{"null and empty", "a,b\n,\"\"\nNULL,\"NULL\"\nNA, x \n", nil, `a VARCHAR | b VARCHAR
+			NULL | ""
+			NULL | "NULL"
+			"NA" | "x"`},
+		{"quotes", "a,b\n\" x\r\n\"\"y\"\"\",5\" disk\n", nil, `a VARCHAR | b VARCHAR
+			" x\r\n\"y\"" | "5\" disk"`},
+		{"header only", "a,b", nil, "a VARCHAR | b VARCHAR"},
+		{"one column keeps other delimiters", "tags\na;b;c\nd;e;f\n", nil, "tags VARCHAR\n\"a;b;c\"\n\"d;e;f\""},
+		{"an index has no name", ",a\n0,x\n", nil, "column1 BIGINT | a VARCHAR\n0 | x"},
+		{"a row of text is no header", ",a\nr,x\n", nil, "column1 VARCHAR | a VARCHAR\nr | x"},
+		{"totals that are not last", "k,n\ntotal,1\na,2\n", nil, "k VARCHAR | n BIGINT\ntotal | 1\na | 2"},
+		{"addresses", "ip;n\n192.168.100.200;1\n", nil, "ip VARCHAR | n BIGINT\n\"192.168.100.200\" | 1"},
+		{"mark from another column", "a;b\n1.234;0,5\n", nil, "a BIGINT | b DOUBLE\n1234 | 0.5"},
+		{"text proves no mark", "a\tb\n1.234\t0,5\n", typed("a DOUBLE, b VARCHAR"), "a DOUBLE | b VARCHAR\n1.234 | \"0,5\""},
+
+		{"any order and case", "NAME ,Id\nAnn,1\n", typed("id INT, name VARCHAR"), "id INT | name VARCHAR\n1 | Ann"},
+		{"names that differ in case", "A,a\n1,2\n", typed("a INT, A INT"), "a INT | A INT\n2 | 1"},
+		{"header of numbers", "Sales\nland,2023\nNO,5\n", typed("land VARCHAR, `2023` INT"), "land VARCHAR | `2023` INT\nNO | 5"},
+		{"defaults", "a,b\n,\"\"\n", typed("a INT NOT NULL DEFAULT '4', b VARCHAR NOT NULL, c INT NOT NULL DEFAULT '5'"),
+			"a INT NOT NULL | b VARCHAR NOT NULL | c INT NOT NULL\n4 | \"\" | 5"},
+		{"typed spellings", "b,n,d,t,m\nY,12.0,2024-03-01 00:00:00,5:30 PM,\"+1,234.50\"\n", typed("b BOOLEAN, n INT, d DATE, t TIME, m DECIMAL(8,2)"),
+			"b BOOLEAN | n INT | d DATE | t TIME | m DECIMAL(8,2)\ntrue | 12 | 2024-03-01 | 17:30:00 | 1234.50"},
+		{"nested", "a\n\"[{\"\"n\"\": 1}]\"\n", typed("a ARRAY<STRUCT<n INT>>"), "a ARRAY<STRUCT<n INT>>\n[{n: 1}]"},
+
+		{"IgnoreUnknown", "x,a,\n1,2,3\n", typed("a INT", textfile.IgnoreUnknown()), "a INT\n2"},
+		{"PartialSchema", "n,zip\n1,2134\n", options{textfile.PartialSchema(schema.MustParse("zip VARCHAR, gone INT"))}, "zip VARCHAR | n BIGINT\n\"2134\" | 1"},
+		{"NoHeader", "1,a\n2,b\n", options{textfile.NoHeader()}, "column1 BIGINT | column2 VARCHAR\n1 | a\n2 | b"},
+		{"NoHeader with a schema", "1,a\n", typed("n INT, s VARCHAR", textfile.NoHeader()), "n INT | s VARCHAR\n1 | a"},
+		{"NoHeader and no rows", "", typed("n INT", textfile.NoHeader()), "n INT"},
+		{"SkipLines", "an \"open quote\r\nx,y\na,b\n1,2\n", options{textfile.SkipLines(2)}, "a BIGINT | b BIGINT\n1 | 2"},
+		{"Delimiter", "a:b\n1,5:2\n", options{textfile.Delimiter(':')}, "a DOUBLE | b BIGINT\n1.5 | 2"},
+		{"Null", "a,b\n?,NULL\n1,?\n", options{textfile.Null("?")}, "a BIGINT | b VARCHAR\nNULL | \"NULL\"\n1 | NULL"},
+		{"DayFirst", "d\n03/04/2024\n03/04/24\n", options{textfile.DayFirst()}, "d DATE\n2024-04-03\n2024-04-03"},
+		{"MonthFirst", "d\n03/04/2024\n", options{textfile.MonthFirst()}, "d DATE\n2024-03-04"},
+		{"DecimalComma", "a,b\n\"1,5\",1.234\n", options{textfile.DecimalComma()}, "a DOUBLE | b BIGINT\n1.5 | 1234"},
+		{"DecimalPoint", "a;b\n1.234;1,234\n", options{textfile.DecimalPoint()}, "a DOUBLE | b BIGINT\n1.234 | 1234"},
+		{"Encoding", "a\nZo\xeb\n", options{textfile.Encoding(charmap.Windows1252)}, "a VARCHAR\nZoë"},
+	})
+}
+
+func TestCSVErrors(t *testing.T) {
+	checkErrors(t, textfile.CSV, []errorCase{
+		{"day or month", "n,d\n1,2024-01-01\n2,03/04/2024\n", nil, textfile.ErrAmbiguous,
+			`line 3, column "d": ambiguous: "03/04/2024" is 2024-04-03 with textfile.DayFirst, and 2024-03-04 with textfile.MonthFirst`},
+		{"columns of two minds", "a,b,c\n25/03/2024,03/25/2024,03/04/2024\n", nil, textfile.ErrAmbiguous, `column "c"`},
+		{"short year", "d\n3/4/24\n", typed("d DATE"), textfile.ErrAmbiguous, "year of two digits"},
+		{"fraction or thousands", "a;b\n1.234;x\n", nil, textfile.ErrAmbiguous,
+			`line 2, column "a": ambiguous: "1.234" is 1.234 with textfile.DecimalPoint, and 1234 with textfile.DecimalComma`},
+		{"totals", "k,n\na,1\nb,2\nTotal,3\n", nil, textfile.ErrAmbiguous, "line 4: ambiguous: the last row looks like totals"},
+		{"title above numbers", "Sales,,\nland,2023,2024\nNO,1,2\n", nil, textfile.ErrAmbiguous, "textfile.SkipLines"},
+
+		{"empty", "\n", nil, textfile.ErrColumns, "the file is empty"},
+		{"name used twice", "a,a\n", nil, textfile.ErrColumns, `line 1: wrong columns: the header has "a" twice`},
+		{"unknown column", "id,nmae\n", typed("id INT, name VARCHAR"), textfile.ErrColumns, `"nmae" is not among ["id" "name"]`},
+		{"missing column", "id\n", typed("id INT, name VARCHAR"), textfile.ErrColumns, `the header lacks "name"`},
+		{"value with no name", "id,\n1,x\n", typed("id INT"), textfile.ErrColumns, `line 2: wrong columns: "column2" is not among`},
+
+		{"too few fields", "a,b\n\"x\ny\",1\n3\n", nil, textfile.ErrSyntax, `line 4: malformed text: want 2 fields as on line 1, got 1 starting with "3"`},
+		{"too many fields", "price\n1,5\n2,5\n", nil, textfile.ErrSyntax, "line 2"},
+		{"open quote", "a\n1\n\"2\n3\n", nil, textfile.ErrSyntax, "line 3: malformed text: a quote is never closed"},
+		{"text after a quote", "a\n\"x\"y\n", nil, textfile.ErrSyntax, "line 2: malformed text: text follows a closing quote"},
+		{"not UTF-8", "a\r\nx\r\nZo\xeb\r\n", nil, textfile.ErrSyntax, "line 3: malformed text: not UTF-8"},
+		{"long record", "a\n12345678901\n", options{textfile.MaxRecordBytes(10)}, textfile.ErrLimit, "line 2: limit exceeded: the record is longer than 10 bytes"},
+
+		{"wrong type", "a\n1\nx\n", typed("a INT"), writer.ErrType, `line 3, column "a": wrong type: "x" is no INT`},
+		{"out of range", "a\n300\n", typed("a TINYINT"), writer.ErrRange, `line 2, column "a"`},
+		{"fraction", "a\n2.5\n", typed("a INT"), writer.ErrRange, "2.5 does not fit"},
+		{"null", "a,b\n,1\n", typed("a INT NOT NULL, b INT"), writer.ErrNull, `line 2, column "a"`},
+		{"not a boolean", "a\nmaybe\n", typed("a BOOLEAN"), writer.ErrType, "want true or false"},
+		{"a date with a time", "a\n2024-03-01 09:00\n", typed("a DATE"), writer.ErrType, "is no DATE"},
+		{"decimal comma among commas", "a\n\"1,5\"\n", typed("a DOUBLE"), writer.ErrType, "use textfile.DecimalComma"},
+		{"decimal point against the option", "a\n1.5\n", typed("a DOUBLE", textfile.DecimalComma()), writer.ErrType, "leave out textfile.DecimalComma"},
+		{"within a nested value", "a\n\"[1, true]\"\n", typed("a ARRAY<INT>"), writer.ErrType, `line 2, column "a[1]"`},
+		{"nested value cut short", "a\n[1\n", typed("a ARRAY<INT>"), textfile.ErrSyntax, `line 2, column "a`},
+		{"after a nested value", "a\n[1] 2\n", typed("a ARRAY<INT>"), textfile.ErrSyntax, "text follows the JSON value"},
+	})
+}
+
+func TestWarnings(t *testing.T) {
+	for text, want := range map[string]string{
+		"Sales\na,b\n1,2\n":        "textfile: line 2: taken for the header; the lines above it are skipped",
+		"a\n1\n#DIV/0!\n2\n":       `textfile: line 3, column "a": read as text because of "#DIV/0!"`,
+		"a\n$1.50\n$2\n":           `textfile: line 2, column "a": read as text because of "$1.50"`,
+		"a\n\"1,5\"\n":             `textfile: line 2, column "a": read as text because of "1,5"; if that is a number, use textfile.DecimalComma`,
+		"a\n25/3/2024\n3/25/2024":  `textfile: line 3, column "a": read as text because of "3/25/2024"`,
+		"a,b\n12,x\n007,y\n13,5\n": "",
+	} {
+		var got []string
+		_, err := read(textfile.CSV, text, textfile.Warn(func(err error) { got = append(got, err.Error()) }))
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.Join(got, "\n"), "%q", text)
+	}
+}
+
+// Each byte of the row in turn is the last of one read.
+func TestRecordsAcrossReads(t *testing.T) {
+	const chunk, row = 64 << 10, "\"a\"\"\r\nb\" , é\r\n"
+	for shift := range len(row) + 1 {
+		filler := strings.Repeat("x", chunk-len("s,t\n,y\n")-shift)
+		got, err := read(textfile.CSV, "s,t\n"+filler+",y\n"+row+"z", typed("s VARCHAR, t VARCHAR")...)
+		require.ErrorContains(t, err, "line 5: malformed text: want 2 fields")
+		compare.Require(t, rowset.NewBuilder(got.Schema()).AddRow(filler, "y").AddRow("a\"\r\nb", "é").MustBuild(), got)
+	}
+}
