@@ -87,7 +87,9 @@ func one(rs *rowset.RowSet, err error) stream {
 }
 
 // decoded returns r as UTF-8, going by any byte-order mark.
-func decoded(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
 
 func parseRows(r io.Reader) (*rowset.RowSet, error) {
 	text, err := io.ReadAll(decoded(r))

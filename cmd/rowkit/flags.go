@@ -30,6 +30,7 @@ var flagNames = strings.NewReplacer(
 	"textfile.DecimalPoint", "--decimal-point",
 	"textfile.Encoding", "--encoding",
 	"textfile.MaxRecordBytes", "--max-record",
+	"compare.Unordered()", "--unordered",
 	"Config.MergeBufferBytes", "--merge-buffer",
 	"Config.MaxDiskBytes (--max-disk)", "--max-disk",
 	"Config.TimeColumn (--time-column)", "--time-column",

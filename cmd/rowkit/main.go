@@ -32,6 +32,7 @@ const (
 
 type commands struct {
 	Query queryCommand `cmd:"" help:"Answer a Druid groupBy query over files."`
+	Diff  diffCommand  `cmd:"" help:"Compare two tables, and say where they differ."`
 	Show  showCommand  `cmd:"" help:"Print a table, or turn it into another format or a Go fixture."`
 	Serve serveCommand `cmd:"" help:"Answer groupBy queries over HTTP, as Druid does."`
 
@@ -86,7 +87,9 @@ func run(c *console, args []string) int {
 	return statusError
 }
 
-func (c *console) warn(err error) { fmt.Fprintln(c.err, "rowkit: warning:", flagNames.Replace(err.Error())) }
+func (c *console) warn(err error) {
+	fmt.Fprintln(c.err, "rowkit: warning:", flagNames.Replace(err.Error()))
+}
 
 // interruptible returns a context that a signal cancels, so that the engine can
 // remove its files. A second signal ends the process at once.
@@ -104,5 +107,3 @@ func version() string {
 	}
 	return "rowkit"
 }
-
-var errDifferent = errors.New("the tables differ")
