@@ -117,6 +117,7 @@ func TestGroupingMarksWhatASubtotalLeavesOut(t *testing.T) {
 func TestNoRowsStillGiveASummary(t *testing.T) {
 	q := onT(`"filter": {"type": "false"}, ` + each("count", "longSum", "doubleMean", "stringLast"))
 	requireAnswer(t, "count BIGINT | longSum BIGINT | doubleMean DOUBLE | stringLast VARCHAR\n 0 | NULL | 0 | NULL", q, "x INT\n 1", "x INT")
+	requireAnswer(t, "n BIGINT\n 0\n 0", onT(`"subtotalsSpec": [[], []], `+count), "x INT")
 	requireAnswer(t, "x VARCHAR | n BIGINT", onT(`"dimensions": ["x"], `+count), "x INT")
 }
 

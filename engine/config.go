@@ -5,7 +5,7 @@ import (
 	"runtime"
 )
 
-// NoSpill, as [Config.MaxDiskBytes], turns spilling off.
+// NoSpill is the [Config.MaxDiskBytes] that turns spilling off.
 const NoSpill = -1
 
 const (
@@ -16,13 +16,17 @@ const (
 	// An input below parallelRows is not worth a second thread, and on one thread
 	// its float sums do not depend on the machine.
 	parallelRows = 1 << 16
+
+	// Threads may each hold every group, so on a smaller share of the buffer more
+	// of them would only spill more.
+	threadBytes = 8 << 20
 )
 
 // Config sets an engine's resources. The zero value works: a field that is zero
 // takes its default, as does a negative count or buffer size.
 type Config struct {
 	// Threads is how many goroutines scan a query's table. By default it is
-	// GOMAXPROCS, or 1 for a table of under 65,536 rows.
+	// GOMAXPROCS, but at most one for each 32,768 rows and each 8 MiB of a buffer.
 	Threads int
 
 	// MergeBuffers is the size of the pool, 4 by default. A query takes one
@@ -59,5 +63,6 @@ func (c Config) threadsFor(rows int) int {
 	if c.Threads > 0 {
 		return max(min(c.Threads, rows), 1)
 	}
-	return max(min(runtime.GOMAXPROCS(0), 2*rows/parallelRows), 1)
+	threads := min(runtime.GOMAXPROCS(0), 2*rows/parallelRows)
+	return int(max(min(int64(threads), c.MergeBufferBytes/threadBytes), 1))
 }

@@ -11,7 +11,7 @@
 // [ResultSchema] gives them without running anything. The same input and
 // configuration give the same bits on every run.
 //
-// The engine reads row sets without copying or changing them, and the caller owns
-// the results. Nothing needs closing: a query gives back its buffers and removes
-// its files when it ends, however it ends.
+// The engine never changes a row set, and the caller owns the results. Nothing
+// needs closing: a query gives back its buffers and removes its files when it
+// ends, however it ends.
 package engine

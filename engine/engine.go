@@ -47,12 +47,15 @@ func New(config Config) *Engine {
 // of the same name. They may differ in layout, in which columns they have and in
 // the columns' types. A column is prepared when a query first reads it.
 func (e *Engine) Register(name string, segments ...*rowset.RowSet) error {
-	batches := make([]*accessor.Vector, len(segments))
+	batches := make([][]*accessor.Vector, len(segments))
 	for i, rs := range segments {
 		if rs == nil {
 			return public(fmt.Errorf("table %q: segment %d is nil", name, i))
 		}
-		batches[i] = rs.Compact().Batches()[0]
+		if rs.Index().IsSelection() {
+			rs = rs.Compact()
+		}
+		batches[i] = rs.Batches()
 	}
 	table, err := segment.NewTable(e.config.TimeColumn, batches)
 	if err != nil {

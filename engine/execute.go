@@ -153,7 +153,8 @@ func (x *execution) finishedRows(p *plan, bytes int) run.Pages {
 		if err != nil || found || len(p.grouping.Keys) > 0 {
 			return err
 		}
-		return finish(summary(p.grouping.Aggregators))
+		// Each subtotal gets the row, as it does from a partial result that has one.
+		return finish(summary(p.grouping.Aggregators, max(len(p.query.SubtotalsSpec), 1)))
 	})
 }
 

@@ -33,12 +33,12 @@ func eachBatch(stream groups, f func(batch) error) error {
 	})
 }
 
-// summary returns the one group, of no rows, that a query without keys always has.
-func summary(aggregators []aggregate.Aggregator) batch {
-	b := batch{n: 1}
+// summary returns n times the group, of no rows, that a query without keys always has.
+func summary(aggregators []aggregate.Aggregator, n int) batch {
+	b := batch{n: n}
 	for _, aggregator := range aggregators {
 		states := aggregator.New()
-		states.Grow(1)
+		states.Grow(n)
 		b.states = append(b.states, states)
 	}
 	return b

@@ -80,7 +80,8 @@ func TestStoppingMidwayLeavesNothing(t *testing.T) {
 		e := engineWith(t, engine.Config{Threads: 2, MergeBufferBytes: 256 << 10}, counting(t, 20_000, 20_000))
 		for _, q := range []*query.GroupBy{sumByK(), nestedSumByK()} {
 			var stats engine.Stats
-			for range e.Stream(t.Context(), q, engine.CollectStats(&stats)) {
+			for _, err := range e.Stream(t.Context(), q, engine.CollectStats(&stats)) {
+				require.NoError(t, err)
 				break
 			}
 			require.Positive(t, stats.Spills)
@@ -98,7 +99,8 @@ func TestStoppingMidwayLeavesNothing(t *testing.T) {
 			require.ErrorIs(t, err, context.Canceled)
 
 			require.Panics(t, func() {
-				for range e.Stream(t.Context(), q) {
+				for _, err := range e.Stream(t.Context(), q) {
+					require.NoError(t, err)
 					panic("the reader's mistake")
 				}
 			})

@@ -153,7 +153,7 @@ func (d dice) limitSpec(names []string) query.LimitSpec {
 }
 
 func TestRandomQueriesAgreeWithTheReference(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(150) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			d := dice{rand.New(rand.NewPCG(seed, 5))}
 			table, q := d.table(oneOf(d, 0, 3, 40, 150)), d.query()

@@ -81,9 +81,6 @@ func referenceRows(q *query.GroupBy, rows []record) (result []record) {
 		})
 		result = append(result, groups...)
 	}
-	if len(result) == 0 && len(q.Dimensions) == 0 && q.Granularity == nil {
-		result = []record{withAggregates(q, record{}, nil)}
-	}
 	if having, ok := q.Having.(query.HavingGreaterThan); ok {
 		result = slices.DeleteFunc(result, func(r record) bool { return natural(r[having.Aggregation], having.Value) <= 0 })
 	}
@@ -100,6 +97,9 @@ func referenceRows(q *query.GroupBy, rows []record) (result []record) {
 
 func referenceGroups(q *query.GroupBy, rows []record, kept []string) []record {
 	keys, members := map[string]record{}, map[string][]record{}
+	if len(q.Dimensions) == 0 && q.Granularity == nil {
+		keys[fmt.Sprintf("%#v", record{})] = record{}
+	}
 	for _, row := range rows {
 		if !passes(q.Filter, row) {
 			continue

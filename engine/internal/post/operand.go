@@ -115,7 +115,7 @@ func (s *Stage) bindFunction(f query.PostFunction) (block.Source, error) {
 func resultType(f query.PostFunction, inputs []block.Source) (block.Type, error) {
 	types := make([]query.Type, len(inputs))
 	for i, input := range inputs {
-		types[i] = query.Type(input.Type.String())
+		types[i] = query.Type(input.String())
 	}
 	named, err := f.ResultType(types)
 	t := convert.Type(named)

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/rowkit/rowkit/accessor"
 )
@@ -28,7 +29,7 @@ func (s *Step) Words(scratch [][]uint64) [][]uint64 {
 		scratch = make([][]uint64, len(s.Pieces[0].Page.Words))
 	}
 	for w := range scratch {
-		words := append(scratch[w][:0], make([]uint64, s.Len)...)
+		words := slices.Grow(scratch[w][:0], s.Len)[:s.Len]
 		for _, piece := range s.Pieces {
 			from := piece.Page.Words[w][:len(piece.To)]
 			for i, to := range piece.To {
@@ -171,7 +172,7 @@ func (c *cursor) drain(rows int) int {
 func zip(a, b *cursor, rows int) int {
 	x, y := a.keys.words[0][a.row:], b.keys.words[0][b.row:]
 	x, y = x[:min(len(x), rows)], y[:min(len(y), rows)]
-	toX, toY := append(a.to, make([]uint32, len(x))...), append(b.to, make([]uint32, len(y))...)
+	toX, toY := slices.Grow(a.to, len(x))[:len(x)], slices.Grow(b.to, len(y))[:len(y)]
 	var i, j, n int
 	for ; i < len(x) && j < len(y); n++ {
 		p, q := x[i], y[j]

@@ -45,20 +45,23 @@ type column struct {
 	bounds  block.Range // of those that read as longs
 }
 
-// NewTable makes a table of segments, each a vector of rows. timeName names its
-// time column, if that is not __time.
-func NewTable(timeName string, sets []*accessor.Vector) (*Table, error) {
+// NewTable makes a table of row sets, each given as its batches. Every batch is a
+// segment. timeName names the time column, if that is not __time.
+func NewTable(timeName string, sets [][]*accessor.Vector) (*Table, error) {
 	t := &Table{timeName: timeName, columns: map[string]*column{}}
 	t.times = sync.OnceValues(t.prepareTimes)
 	base := 0
-	for i, rs := range sets {
-		if err := t.checkTimeType(rs.Type().Members()); err != nil {
-			return nil, fmt.Errorf("segment %d: %w", i, err)
-		}
-		t.addNames(rs.Type().Members())
-		if rs.Len() > 0 {
-			t.segments = append(t.segments, segment{rows: rs, base: base, schema: t.addSchema(rs.Type().Members())})
-			base += rs.Len()
+	for i, batches := range sets {
+		for _, rows := range batches {
+			s := rows.Type().Members()
+			if err := t.checkTimeType(s); err != nil {
+				return nil, fmt.Errorf("segment %d: %w", i, err)
+			}
+			t.addNames(s)
+			if rows.Len() > 0 {
+				t.segments = append(t.segments, segment{rows: rows, base: base, schema: t.addSchema(s)})
+				base += rows.Len()
+			}
 		}
 	}
 	if len(t.schemas) == 0 {
