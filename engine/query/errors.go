@@ -14,7 +14,8 @@ var (
 	ErrInvalid = errors.New("invalid query")
 	// ErrUnsupported is a feature that Druid has and rowkit does not.
 	ErrUnsupported = errors.New("unsupported query")
-	// ErrTooLarge is a query past [MaxBytes] or [MaxDepth].
+	// ErrTooLarge is a query past [MaxBytes] or [MaxDepth], or a filter with too
+	// many conditions for the engine.
 	ErrTooLarge = errors.New("query too large")
 )
 

@@ -105,3 +105,19 @@ func TestConstantsKeepTheirValue(t *testing.T) {
 	_, err := convert.Constant([]any{uint64(1) << 63})
 	require.Error(t, err)
 }
+
+func TestFillingGivesRowsWithoutValuesANull(t *testing.T) {
+	dict := block.NewDict(0)
+	src := fixed(&block.Column{
+		Type: block.Type{List: true}, Dict: dict, IDs: []uint32{dict.Add("a")},
+		Offsets: []int32{0, 0, 1, 1}, NullLists: []bool{true, false, false},
+	})
+	require.Equal(t, []any{[]any{nil}, []any{"a"}, []any{}}, cells(t, convert.FillNull(src), 3))
+	require.Equal(t, []any{[]any{nil}, []any{"a"}, []any{nil}}, cells(t, convert.FillEmpty(src), 3))
+}
+
+func TestCellsReachAnExpressionWithTheirTypes(t *testing.T) {
+	querytest.Answer(t, "v VARCHAR\n NULL\n \"1,null/0.5\"", `"dimensions": ["v"],
+		"virtualColumns": [{"type": "expression", "name": "v", "expression": "concat(array_to_string(a, ','), '/', f)"}]`,
+		"a ARRAY<INT> | f FLOAT\n [1, NULL] | 0.5\n NULL | 1")
+}

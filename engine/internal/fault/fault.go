@@ -22,3 +22,8 @@ func Invalid(format string, args ...any) error {
 func Unsupported(format string, args ...any) error {
 	return fault{query.ErrUnsupported, fmt.Errorf(format, args...)}
 }
+
+// TooLarge returns an error that is [query.ErrTooLarge].
+func TooLarge(format string, args ...any) error {
+	return fault{query.ErrTooLarge, fmt.Errorf(format, args...)}
+}

@@ -17,4 +17,5 @@ func TestFaultsKeepTheirKindAndCause(t *testing.T) {
 	assert.ErrorIs(t, err, io.EOF)
 	assert.NotErrorIs(t, err, query.ErrUnsupported)
 	assert.ErrorIs(t, fault.Unsupported("no"), query.ErrUnsupported)
+	assert.ErrorIs(t, fault.TooLarge("no"), query.ErrTooLarge)
 }

@@ -13,23 +13,50 @@ import (
 	"github.com/rowkit/rowkit/engine/query"
 )
 
+// maxConditions bounds a filter's memory, since each of its conditions keeps a
+// block of verdicts and one for each distinct string.
+const maxConditions = 10_000
+
 // Bind returns the predicate of f.
 func Bind(scope block.Scope, f query.Filter) (block.Predicate, error) {
+	return (&binder{scope: scope}).bind(f)
+}
+
+// A binder binds one filter, and counts its conditions.
+type binder struct {
+	scope      block.Scope
+	conditions int
+}
+
+func (b *binder) bind(f query.Filter) (block.Predicate, error) {
+	switch f := f.(type) {
+	case query.And:
+		return b.junction(joinExclusions(f), block.False)
+	case query.Or:
+		return b.junction(joinSelectors(f), block.True)
+	case query.Not:
+		return b.mapped(f.Field, truthTable{block.False: block.True, block.Unknown: block.Unknown})
+	case query.IsTrue:
+		return b.mapped(f.Field, truthTable{block.True: block.True})
+	case query.IsFalse:
+		return b.mapped(f.Field, truthTable{block.False: block.True})
+	case query.ColumnComparison:
+		b.conditions += len(f) * (len(f) - 1) / 2
+	default:
+		b.conditions++
+	}
+	if b.conditions > maxConditions {
+		return nil, fault.TooLarge(`more than %d conditions; list the values of a column in one "in" filter`, maxConditions)
+	}
+	return bindCondition(b.scope, f)
+}
+
+func bindCondition(scope block.Scope, f query.Filter) (block.Predicate, error) {
 	switch f := f.(type) {
 	case query.True:
 		return constant(block.True), nil
 	case query.False:
 		return constant(block.False), nil
-	case query.And:
-		return bindJunction(scope, f, block.False)
-	case query.Or:
-		return bindJunction(scope, joinSelectors(f), block.True)
-	case query.Not:
-		return bindMapped(scope, f.Field, truthTable{block.False: block.True, block.Unknown: block.Unknown})
-	case query.IsTrue:
-		return bindMapped(scope, f.Field, truthTable{block.True: block.True})
-	case query.IsFalse:
-		return bindMapped(scope, f.Field, truthTable{block.False: block.True})
 	case query.ColumnComparison:
 		return bindComparison(scope, f)
 	case query.ExpressionFilter:

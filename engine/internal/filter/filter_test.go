@@ -131,7 +131,7 @@ func TestBoundAndInterval(t *testing.T) {
 		TFFFU bound "dimension": "f", "lower": "0.1", "upper": "0.1", "ordering": "numeric"
 		FFTFU interval "dimension": "l", "intervals": ["1970/1970-01-01T00:00:00.007Z"]
 		TTFFU interval "dimension": "l", "intervals": ["1970-01-01T00:00:00.001Z/P1D", "1969/1970"]
-		TTFFF interval "dimension": "num", "intervals": ["1970/PT0.010S"]`)
+		TTFFF interval "dimension": "num", "intervals": ["1969/P1D", "1970/PT0.010S", "1971/P1D"]`)
 }
 
 func TestPatterns(t *testing.T) {

@@ -28,8 +28,8 @@ func constant(t block.Truth) block.Predicate {
 // stand in for a bounds check.
 type truthTable [4]block.Truth
 
-func bindMapped(scope block.Scope, f query.Filter, table truthTable) (block.Predicate, error) {
-	inner, err := Bind(scope, f)
+func (b *binder) mapped(f query.Filter, table truthTable) (block.Predicate, error) {
+	inner, err := b.bind(f)
 	return func(b *block.Block) ([]block.Truth, error) {
 		truths, err := inner(b)
 		for i, t := range truths {
@@ -52,40 +52,17 @@ type junction struct {
 	open, rows []int32
 }
 
-// joinSelectors restates those terms of an "or" that list values of one column as
-// a single "in", so that thousands of them cost one pass and one cache.
-func joinSelectors(terms query.Or) (joined query.Or) {
-	at := map[string]int{}
-	for _, term := range terms {
-		if s, ok := term.(query.Selector); ok {
-			term = query.In{Dimension: s.Dimension, Values: []any{s.Value}, ExtractionFn: s.ExtractionFn}
-		}
-		next, ok := term.(query.In)
-		if !ok || next.ExtractionFn != nil {
-			joined = append(joined, term)
-			continue
-		}
-		if _, ok := at[next.Dimension]; !ok {
-			at[next.Dimension], joined = len(joined), append(joined, query.In{})
-		}
-		i := at[next.Dimension]
-		next.Values = append(joined[i].(query.In).Values, next.Values...)
-		joined[i] = next
-	}
-	return joined
-}
-
 // sparse is the fraction of open rows, inverted, below which picking them out pays.
 const sparse = 8
 
-func bindJunction(scope block.Scope, filters []query.Filter, decisive block.Truth) (block.Predicate, error) {
+func (b *binder) junction(filters []query.Filter, decisive block.Truth) (block.Predicate, error) {
 	if len(filters) == 0 {
 		return constant(block.True - decisive), nil
 	}
 	j := &junction{terms: make([]block.Predicate, len(filters)), decisive: decisive}
 	for i, f := range filters {
 		var err error
-		if j.terms[i], err = Bind(scope, f); err != nil {
+		if j.terms[i], err = b.bind(f); err != nil {
 			return nil, err
 		}
 	}

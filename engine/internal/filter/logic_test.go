@@ -2,6 +2,7 @@ package filter_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,4 +95,20 @@ func TestAnEarlierTermGuardsALaterOne(t *testing.T) {
 
 	_, err := engine.GroupBy(t.Context(), &query.GroupBy{Filter: query.And{query.Bound{Dimension: "id", Lower: 1}, divides}}, table)
 	require.ErrorContains(t, err, `expression "14 / l"`)
+}
+
+func TestOnlyConditionsThatCannotBeJoinedAreLimited(t *testing.T) {
+	const many = 10_001
+	var isOslo query.Filter = query.Selector{Dimension: "s", Value: "Oslo"}
+	requireVerdicts(t, "TFFFU", slices.Repeat(query.Or{isOslo}, many), table)
+	requireVerdicts(t, "FTTTU", slices.Repeat(query.And{query.Not{Field: isOslo}}, many), table)
+
+	for _, f := range []query.Filter{
+		slices.Repeat(query.And{isOslo}, many),
+		slices.Repeat(query.ColumnComparison(query.Dimensions("s")), 200),
+	} {
+		_, err := engine.GroupBy(t.Context(), &query.GroupBy{Filter: f}, table)
+		require.ErrorIs(t, err, query.ErrTooLarge)
+		require.ErrorContains(t, err, "more than 10000 conditions")
+	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/rowkit/rowkit/engine/internal/block"
@@ -126,6 +126,11 @@ func inIntervals(src block.Source, f query.IntervalFilter) (block.Predicate, err
 		e := ends{end{value: eval.LongValue(iv.Start)}, end{eval.LongValue(iv.End), true}}
 		texts[i], ranges[i] = e.texts(javatext.CompareNumeric), e.keys(src.Kind)
 	}
-	text := func(s string) bool { return slices.ContainsFunc(texts, func(holds func(string) bool) bool { return holds(s) }) }
+	text := func(s string) bool {
+		ended := sort.Search(len(intervals), func(i int) bool {
+			return javatext.CompareNumeric(s, strconv.FormatInt(intervals[i].End, 10)) < 0
+		})
+		return ended < len(texts) && texts[ended](s)
+	}
 	return anyValue(src, test{text: text, keys: keyRanges(ranges), null: nullInBound(src, false)}), nil
 }
