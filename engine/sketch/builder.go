@@ -24,7 +24,7 @@ var spread = rand.Uint64() | 1
 // A TupleBuilder collects keys and their sums, and other sketches, into a
 // [Tuple]. The keys and theta of the result do not depend on the order of
 // adding and merging. It allocates only to grow, up to one and a half times its
-// nominal entries.
+// nominal entries. Make one with [NewTupleBuilder].
 type TupleBuilder struct {
 	// Entry i is keys[i] with values[i*width:][:width], in order of arrival.
 	// Entries at or above theta are dead, and stay until room is needed.
@@ -100,10 +100,7 @@ func (b *TupleBuilder) add(key Key, values []float64) {
 		b.Add(key, values...)
 		return
 	}
-	b.keys = append(b.keys, key)
-	for _, v := range values { // for a few values, faster than one append
-		b.values = append(b.values, v)
-	}
+	b.keys, b.values = append(b.keys, key), append(b.values, values...)
 	b.index[slot] = b.tag(key) | uint32(len(b.keys))
 }
 

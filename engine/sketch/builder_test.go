@@ -46,7 +46,7 @@ func TestBuilderAgreesWithAMap(t *testing.T) {
 				key = sketch.Key(1 + r.IntN(distinct)) // crowded, as no hashes would be
 			}
 			parts[r.IntN(len(parts))].Add(key, 1, v)
-			old := append(want[key], 0, 0)
+			old := slices.Concat(want[key], []float64{0, 0})
 			want[key] = []float64{old[0] + 1, old[1] + v}
 		}
 		theta := 1.0

@@ -26,7 +26,8 @@ const (
 func (t HLLType) code() hll.TgtHllType { return hll.TgtHllType((t - HLL4) / 2) }
 
 // An HLL is a HyperLogLog sketch, which counts distinct keys. It is sparse, and
-// all but exact, up to about a tenth of its 2^lgK registers.
+// all but exact, up to about a tenth of its 2^lgK registers. Make one with
+// [NewHLL].
 //
 // Its estimate and bytes depend only on the set of keys. For that it always
 // uses DataSketches' composite estimator, as Java does after a union, and not

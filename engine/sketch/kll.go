@@ -23,7 +23,8 @@ var ascending = common.ItemSketchDoubleComparator(false)
 
 // A KLL estimates the quantiles of a stream of numbers. It is exact up to k
 // values. Past that it discards values at random, with no way to set the seed,
-// so its answers vary between runs, within [KLL.RankError].
+// so its answers vary between runs, within [KLL.RankError]. Make one with
+// [NewKLL].
 //
 // A value's rank is the fraction of the stream at or below it. An empty sketch
 // answers NaN.
