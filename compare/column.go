@@ -23,6 +23,7 @@ type column struct {
 func bind(n *node, s side, v *accessor.Vector) *column {
 	c := &column{vector: v, validity: v.Validity()}
 	switch {
+	case n.anyType:
 	case n.isList():
 		c.offsets, c.children = v.Offsets(), []*column{bind(n.children[0], s, v.Elems())}
 	case n.kind == schema.KindString || n.kind == schema.KindBinary:
@@ -56,10 +57,14 @@ func (c cell) bytes() []byte     { return c.data[c.offsets[c.at]:c.offsets[c.at+
 // chosen returns which child holds a union's value.
 func (c cell) chosen() int { return c.childOf[c.vector.Tags()[c.at]] }
 
+// length returns the number of bytes in a string, or of elements in a list.
+func (c cell) length() int { return int(c.offsets[c.at+1] - c.offsets[c.at]) }
+
+func (c cell) firstElement() cell { return cell{c.children[0], int(c.offsets[c.at])} }
+
 // elements returns those of an array, or the entries of a map.
 func (c cell) elements() sequence {
-	lo, hi := int(c.offsets[c.at]), int(c.offsets[c.at+1])
-	return sequence{batches: c.children, first: lo, n: hi - lo}
+	return sequence{batches: c.children, first: int(c.offsets[c.at]), n: c.length()}
 }
 
 // float returns a FLOAT or DOUBLE at the width at which n compares it.

@@ -37,7 +37,7 @@ func hintEffort(values int) int { return 10_000 + 16*values }
 func (j *job) editsInOrder() []edit {
 	anyOrder := sync.OnceValue(pairing{plan: j.plan, want: j.want, got: j.got, effort: hintEffort(j.want.n)}.maximum)
 	if j.want.n == j.got.n && anyOrder().Saturated() {
-		return sortEdits(moves(anyOrder(), func(row int32) int { return int(row) }))
+		return reordering(anyOrder())
 	}
 	want, got := j.plan.hashes(j.want), j.plan.hashes(j.got)
 	same := func(w, g int) bool { return want[w] == got[g] && j.plan.equal(j.want.at(w), j.got.at(g), 1) }
@@ -98,17 +98,33 @@ func pairsOf(m *match.Matching) []align.Pair {
 	return pairs
 }
 
+// reordering explains a permutation by the fewest rows: those that were lifted
+// out and put back elsewhere, or those that are not in their places.
+func reordering(m *match.Matching) []edit {
+	var displaced []edit
+	for w, g := range m.OfWant {
+		if int32(w) != g {
+			displaced = append(displaced, newEdit(KindMoved, int32(w), g))
+		}
+	}
+	if lifted := moves(m, func(row int32) int { return int(row) }); len(lifted) < len(displaced) {
+		return lifted
+	}
+	return displaced
+}
+
 // moves returns the fewest paired rows without which the ranks of the expected
 // rows would never decrease in the actual order.
 func moves(m *match.Matching, rank func(wantRow int32) int) []edit {
 	arrivals := slices.DeleteFunc(slices.Clone(m.OfGot), func(w int32) bool { return w == match.None })
-	inPlace := align.Rising(arrivals, rank)
 	var edits []edit
-	for _, w := range arrivals {
-		if len(inPlace) > 0 && inPlace[0] == w {
-			inPlace = inPlace[1:]
-		} else {
-			edits = append(edits, newEdit(KindMoved, w, m.OfWant[w]))
+	stays := make([]bool, len(m.OfWant))
+	for _, w := range align.Rising(arrivals, rank) {
+		stays[w] = true
+	}
+	for w, g := range m.OfWant {
+		if g != match.None && !stays[w] {
+			edits = append(edits, newEdit(KindMoved, int32(w), g))
 		}
 	}
 	return edits

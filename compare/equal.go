@@ -12,8 +12,8 @@ func (n *node) equal(want, got cell, count int) bool {
 	switch {
 	case n.ignored || count == 0:
 		return true
-	case n.kind == schema.KindUnion:
-		return every(want, got, count, n.equalUnion)
+	case n.kind == schema.KindUnion || n.anyType: // the validity may not tell the nulls
+		return every(want, got, count, n.equalCell)
 	case want.validity.Bytes == nil && got.validity.Bytes == nil:
 		return n.equalValid(want, got, count)
 	case count == 1:
@@ -79,7 +79,8 @@ func (n *node) equalNumber(want, got cell) bool {
 	return wantBits == gotBits && wantNegative == gotNegative
 }
 
-func (n *node) equalUnion(want, got cell) bool {
+// equalCell compares two values by the comparer or, without one, as unions.
+func (n *node) equalCell(want, got cell) bool {
 	switch {
 	case want.isNull() || got.isNull():
 		return want.isNull() == got.isNull()
@@ -101,7 +102,7 @@ func (n *node) equalSpans(want, got cell, count int) bool {
 	case n.unordered:
 		return every(want, got, count, n.equalInAnyOrder)
 	}
-	return n.children[0].equal(cell{want.children[0], int(w[0])}, cell{got.children[0], int(g[0])}, int(w[count]-w[0]))
+	return n.children[0].equal(want.firstElement(), got.firstElement(), int(w[count]-w[0]))
 }
 
 func sameLengths(want, got []int32) bool {

@@ -75,7 +75,7 @@ func mixBytes(hash uint64, data []byte) uint64 {
 
 // hash mixes the values from c on into hashes, one into each.
 func (n *node) hash(c cell, hashes []uint64) {
-	if n.ignored {
+	if n.ignored || n.anyType {
 		return
 	}
 	done := 0
@@ -154,7 +154,7 @@ func (n *node) hashLists(c cell, hashes []uint64) {
 	offsets := c.offsets[c.at:][:len(hashes)+1]
 	first := offsets[0]
 	elements := make([]uint64, offsets[len(hashes)]-first)
-	n.children[0].hash(cell{c.children[0], int(first)}, elements)
+	n.children[0].hash(c.firstElement(), elements)
 	for k := range hashes {
 		list := elements[offsets[k]-first : offsets[k+1]-first]
 		hash := uint64(len(list))

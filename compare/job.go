@@ -48,29 +48,37 @@ func newJob(c *config, want, got *rowset.RowSet) (*job, error) {
 	return j, nil
 }
 
-func (j *job) makePlan(want, got *schema.Schema) error {
-	p := planner{config: j.config}
-	j.plan = p.pairTypes(nil, want.Tuple(), got.Tuple())
-	if j.mismatches = p.mismatches; j.mismatches == nil {
-		return j.configure(want)
+func (j *job) makePlan(want, got *schema.Schema) (err error) {
+	if j.plan, err = newPlan(j.config, want); err == nil {
+		j.mismatches = j.fit(j.plan, want, got)
+		j.keys, err = j.narrowToKeys(j.plan, want)
 	}
-	// The difference in the schemas says more than an option that fits only one of them.
-	err := (&job{config: j.config}).makePlan(want, want)
-	if err != nil && (&job{config: j.config}).makePlan(got, got) == nil {
-		return nil
+	if err != nil && j.suits(got) {
+		// How the schemas differ then says more than the error.
+		if j.mismatches = j.fit(newNode(want.Tuple()), want, got); j.mismatches != nil {
+			return nil
+		}
 	}
 	return err
 }
 
-func (j *job) configure(s *schema.Schema) (err error) {
-	switch err = j.plan.configure(j.config, s); {
-	case err != nil:
-	case j.key != nil:
-		j.keys, err = j.plan.only("Key", j.key, s)
-	case j.orderedBy != nil:
-		j.keys, err = j.plan.only("OrderedBy", j.orderedBy, s)
+func (c *config) narrowToKeys(plan *node, s *schema.Schema) (*node, error) {
+	switch {
+	case c.key != nil:
+		return plan.only("Key", c.key, s)
+	case c.orderedBy != nil:
+		return plan.only("OrderedBy", c.orderedBy, s)
 	}
-	return err
+	return nil, nil
+}
+
+// suits reports whether the options would apply if s were the expected schema.
+func (c *config) suits(s *schema.Schema) bool {
+	plan, err := newPlan(c, s)
+	if err == nil {
+		_, err = c.narrowToKeys(plan, s)
+	}
+	return err == nil
 }
 
 // inOrder reports whether rows must come exactly as written.

@@ -41,6 +41,7 @@ type config struct {
 	tolerance tolerance // of the floats that no rule names
 	rules     []rule
 	ignoredAt []int
+	anyTypes  []string
 
 	maxBytes int
 	color    bool
@@ -186,7 +187,7 @@ func tolerate(option string, paths []string, change func(*tolerance)) Option {
 }
 
 // Ignore skips the values at the given paths. The columns must still be in both
-// schemas, with the same types.
+// schemas and, but for [IgnoreTypes], have the same types.
 func Ignore(paths ...string) Option {
 	return forColumns("Ignore", paths, func(n *node) error { n.ignored = true; return nil })
 }
@@ -207,6 +208,12 @@ func IgnoreColumnOrder() Option { return set(func(c *config) { c.anyColumnOrder 
 // IgnoreNames pairs columns, and members at any depth, by position.
 func IgnoreNames() Option { return set(func(c *config) { c.anyNames = true }) }
 
+// IgnoreTypes accepts any two types at the given paths, each of which must also
+// have a [Comparer] or be ignored. An exact count can then judge a sketch.
+func IgnoreTypes(paths ...string) Option {
+	return set(func(c *config) { c.anyTypes = append(c.anyTypes, paths...) }).provided(len(paths) > 0, "IgnoreTypes", needsColumn)
+}
+
 // IgnoreNumericWidth compares by value any two integer types, any two DECIMAL
 // types, and FLOAT with DOUBLE. The DOUBLE is first rounded to a FLOAT, so that
 // 0.1 equals 0.1. An integer type still differs from a float type.
@@ -225,9 +232,9 @@ func IgnoreElementOrder(paths ...string) Option {
 	})
 }
 
-// Comparer lets equal decide on the values at a path, in place of every other
-// rule. It receives the Go values that package accessor lists, and never nil:
-// NULL equals only NULL.
+// Comparer lets equal decide on the values at a path. It receives the Go values
+// that package accessor lists, and never nil: NULL equals only NULL. The types
+// must still agree, unless [IgnoreTypes] names the path.
 func Comparer(path string, equal func(want, got any) bool) Option {
 	return comparer("Comparer", path, equal).provided(equal != nil, "Comparer", "the function is nil")
 }

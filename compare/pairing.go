@@ -57,9 +57,24 @@ func (p pairing) mayPair(w, g int32) bool {
 // unpairUnequal checks each pair, and reports whether all were right.
 func (p pairing) unpairUnequal(m *match.Matching) bool {
 	before := m.Pairs
-	for w, g := range m.OfWant {
-		if g != match.None && !p.mayPair(int32(w), g) {
-			m.Unpair(int32(w))
+	var block scattered
+	for lo := 0; lo < p.want.n; lo += scatterBlock {
+		partners := m.OfWant[lo:min(lo+scatterBlock, p.want.n)]
+		block.stack = block.stack[:0]
+		inPlace := true
+		for i, g := range partners {
+			if g != match.None {
+				block.stack = append(block.stack, [2]cell{p.want.at(lo + i), p.got.at(int(g))})
+				inPlace = inPlace && (p.ties == nil || p.ties.allows(lo+i, int(g)))
+			}
+		}
+		if inPlace && block.equal(p.plan, 0) {
+			continue
+		}
+		for i, g := range partners {
+			if w := int32(lo + i); g != match.None && !p.mayPair(w, g) {
+				m.Unpair(w)
+			}
 		}
 	}
 	return m.Pairs == before

@@ -30,11 +30,28 @@ type node struct {
 	mixed    bool        // the sides store their numbers differently
 
 	ignored      bool
+	anyType      bool // only the comparer may look at the values
 	unordered    bool
 	tolerance    tolerance
 	ownTolerance bool
 	comparer     func(want, got any) bool
 	formatter    func(value any) string
+}
+
+// newNode returns the plan for comparing values of a type exactly.
+func newNode(t schema.Type) *node {
+	n := &node{kind: t.Kind()}
+	switch {
+	case n.isList():
+		n.children = []*node{newNode(t.Elem())}
+	case !n.kind.IsScalar():
+		for _, member := range t.Members().Columns() {
+			child := newNode(member.Type)
+			child.name = member.Name
+			n.children = append(n.children, child)
+		}
+	}
+	return n
 }
 
 func (n *node) isList() bool { return n.kind == schema.KindArray || n.kind == schema.KindMap }
@@ -86,31 +103,41 @@ func (n *node) compared() []int {
 	return positions
 }
 
-// configure applies the options that name columns. s is the expected schema.
-func (n *node) configure(c *config, s *schema.Schema) error {
+// newPlan returns the plan for rows of the expected schema s, with the options
+// that name columns applied. The planner has yet to fit it to the actual schema.
+func newPlan(c *config, s *schema.Schema) (*node, error) {
+	n := newNode(s.Tuple())
 	for _, r := range c.rules {
 		trail, err := n.find(r.path, s)
 		if err == nil {
 			err = r.apply(trail[len(trail)-1])
 		}
 		if err != nil {
-			return badPath(r.option, r.path, err)
+			return nil, badPath(r.option, r.path, err)
 		}
 	}
 	for _, position := range c.ignoredAt {
 		if position < 0 || position >= len(n.children) {
-			return badOption(fmt.Sprintf("IgnoreAt(%d)", position), "there are %d columns, counted from 0", len(n.children))
+			return nil, badOption(fmt.Sprintf("IgnoreAt(%d)", position), "there are %d columns, counted from 0", len(n.children))
 		}
 		n.children[position].ignored = true
 	}
+	for _, path := range c.anyTypes {
+		trail, err := n.find(path, s)
+		if err != nil {
+			return nil, badPath("IgnoreTypes", path, err)
+		}
+		if last := trail[len(trail)-1]; last.comparer == nil && !last.ignored {
+			return nil, badPath("IgnoreTypes", path, errors.New("values of unknown types need a Comparer or Ignore at the same path"))
+		}
+		trail[len(trail)-1].anyType = true
+	}
 	for inner := range n.all() {
 		if inner.kind.IsFloat() && !inner.ownTolerance {
-			narrow := inner.tolerance.narrow
 			inner.tolerance = c.tolerance
-			inner.tolerance.narrow = narrow
 		}
 	}
-	return nil
+	return n, nil
 }
 
 func badPath(option, path string, err error) error {
@@ -153,8 +180,8 @@ func (n *node) only(option string, paths []string, s *schema.Schema) (*node, err
 	kept := map[*node]bool{narrowed: true}
 	for _, path := range paths {
 		trail, err := narrowed.find(path, s)
-		if err == nil && slices.ContainsFunc(trail, func(n *node) bool { return n.ignored }) {
-			err = errors.New("the column is also ignored; drop one of the two options")
+		if err == nil && slices.ContainsFunc(trail, func(n *node) bool { return n.ignored || n.anyType }) {
+			err = errors.New("Ignore or IgnoreTypes names the column too; drop one of the two options")
 		}
 		if err != nil {
 			return nil, badPath(option, path, err)
@@ -164,7 +191,7 @@ func (n *node) only(option string, paths []string, s *schema.Schema) (*node, err
 			kept[above], above.comparer = true, nil
 		}
 		for inner := range last.all() {
-			kept[inner] = true
+			kept[inner] = !inner.anyType
 		}
 	}
 	for inner := range narrowed.all() {

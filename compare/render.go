@@ -152,7 +152,11 @@ func (j *job) editLines(e edit, most int) []string {
 	case KindDuplicate:
 		return []string{fmt.Sprintf("%sduplicate key %s in %v, also in row %d", head, j.keyText(j.row(e, s)), s, j.number(e.anchor))}
 	case KindMoved:
-		head += fmt.Sprintf("moved to row %d", j.number(e.rows[gotSide]))
+		if e.rows[wantSide] == e.rows[gotSide] { // the rows around it moved
+			head += "out of order"
+		} else {
+			head += fmt.Sprintf("moved to row %d", j.number(e.rows[gotSide]))
+		}
 	default:
 		head += e.kind.String()
 	}

@@ -17,8 +17,15 @@ type mismatch struct {
 	remedy string // the option that would accept it, if there is one
 }
 
-// planner walks two schemas together. The plan that it returns is usable only
-// if it noted no mismatch.
+// fit tells a plan where the actual schema keeps each column, and how it stores
+// its numbers. The plan is usable only if there is no mismatch.
+func (c *config) fit(plan *node, want, got *schema.Schema) []mismatch {
+	p := planner{config: c}
+	p.pairMembers(plan, nil, want, got)
+	return p.mismatches
+}
+
+// planner walks two schemas together.
 type planner struct {
 	*config
 	mismatches []mismatch
@@ -29,8 +36,10 @@ func (p *planner) note(path schema.Path, want, got any, remedy, format string, a
 	p.mismatches = append(p.mismatches, mismatch{d, fmt.Sprintf(format, args...), remedy})
 }
 
-func (p *planner) pairTypes(path schema.Path, want, got schema.Type) *node {
-	n := &node{kind: want.Kind()}
+func (p *planner) pairTypes(n *node, path schema.Path, want, got schema.Type) {
+	if n.anyType {
+		return
+	}
 	n.tolerance.narrow = want.Kind() == schema.KindFloat32 || got.Kind() == schema.KindFloat32
 	alike := want.Kind() == got.Kind() && (!n.kind.IsScalar() || schema.Nullable(want).Equal(schema.Nullable(got)))
 	n.mixed = !alike && differInWidth(want.Kind(), got.Kind())
@@ -48,11 +57,10 @@ func (p *planner) pairTypes(path schema.Path, want, got schema.Type) *node {
 	switch {
 	case !alike:
 	case n.isList():
-		n.children = []*node{p.pairTypes(append(path, schema.Step{Element: true, Index: -1}), want.Elem(), got.Elem())}
+		p.pairTypes(n.children[0], append(path, schema.Step{Element: true, Index: -1}), want.Elem(), got.Elem())
 	case !n.kind.IsScalar():
-		n.children = p.pairMembers(path, want.Members(), got.Members())
+		p.pairMembers(n, path, want.Members(), got.Members())
 	}
-	return n
 }
 
 func differInWidth(want, got schema.Kind) bool {
@@ -74,9 +82,8 @@ func typeText(t schema.Type, outline bool) string {
 	return text
 }
 
-func (p *planner) pairMembers(path schema.Path, want, got *schema.Schema) []*node {
+func (p *planner) pairMembers(n *node, path schema.Path, want, got *schema.Schema) {
 	partners := p.partners(want, got)
-	var children []*node
 	var order []int
 	paired := make([]bool, got.Len())
 	for w, g := range partners {
@@ -89,9 +96,8 @@ func (p *planner) pairMembers(path schema.Path, want, got *schema.Schema) []*nod
 		if name := got.At(g).Name; name != column.Name && !p.anyNames {
 			p.note(at, column.Name, name, "IgnoreNames", "want the name %q, got %q", column.Name, name)
 		}
-		child := p.pairTypes(at, column.Type, got.At(g).Type)
-		child.name, child.position = column.Name, [2]int{w, g}
-		children, order, paired[g] = append(children, child), append(order, g), true
+		p.pairTypes(n.children[w], at, column.Type, got.At(g).Type)
+		n.children[w].position, order, paired[g] = [2]int{w, g}, append(order, g), true
 	}
 	for g, column := range got.Columns() {
 		if !paired[g] {
@@ -102,7 +108,6 @@ func (p *planner) pairMembers(path schema.Path, want, got *schema.Schema) []*nod
 		wantText, gotText := clipPair(nameList(want), nameList(got), longestValue)
 		p.note(path, want.Names(), got.Names(), "IgnoreColumnOrder", "want the order (%s), got (%s)", wantText, gotText)
 	}
-	return children
 }
 
 func nameList(s *schema.Schema) string {

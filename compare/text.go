@@ -39,7 +39,7 @@ func (p *printer) print(n *node, c cell) {
 	switch {
 	case n.formatter != nil && !c.isNull():
 		p.write(printable(n.formatter(c.value())))
-	case n.kind.IsScalar() || c.isNull():
+	case n.kind.IsScalar() || n.anyType || c.isNull():
 		p.text = c.vector.AppendText(p.text, c.at)
 	case n.kind == schema.KindUnion:
 		i := c.chosen()
