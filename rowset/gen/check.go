@@ -26,11 +26,12 @@ func Check[In Input](t compare.TestingT, s *schema.Schema, op func(In) (*rowset.
 ) bool {
 	helperOf(t).Helper()
 	c := newConfig(options)
+	needsVariety := slices.ContainsFunc(newPlan(s, c).columns, (*node).holdsUnique)
 	var refusal error
 	refused, tried := 0, 0
 	for run := range c.runs {
 		seed := c.seed + uint64(run)
-		rows := RowSet(s, rowsFor(seed, c.maxRows), seed, slices.Concat(moodFor(seed), options)...)
+		rows := RowSet(s, rowsFor(seed, c.maxRows), seed, slices.Concat(moodFor(seed, needsVariety), options)...)
 		want := outcomeOf(oracle, plain.of(rows))
 		if rows.Len() > 0 {
 			if tried++; want.err != nil {
@@ -70,7 +71,7 @@ func rowsFor(seed uint64, most int) int {
 }
 
 // moodFor varies the defaults, on periods that share no factor with those of rowsFor.
-func moodFor(seed uint64) (options []Option) {
+func moodFor(seed uint64, needsVariety bool) (options []Option) {
 	switch seed % 7 {
 	case 3:
 		options = append(options, NullRate(0))
@@ -80,7 +81,7 @@ func moodFor(seed uint64) (options []Option) {
 	if seed%3 == 0 {
 		options = append(options, NoExtremes())
 	}
-	if seed%11 == 8 {
+	if seed%11 == 8 && !needsVariety {
 		options = append(options, Cardinality(3))
 	}
 	return options

@@ -71,11 +71,15 @@ func TestCheckAcceptsSharedErrorsUnlessThereIsNothingElse(t *testing.T) {
 
 func TestCheckTriesEmptyAndLargeInputs(t *testing.T) {
 	sizes := map[int]bool{}
-	gen.Check(t, numbers, identity, func(rs *rowset.RowSet) (*rowset.RowSet, error) {
+	gen.Check(t, schema.MustNew(), identity, func(rs *rowset.RowSet) (*rowset.RowSet, error) {
 		sizes[rs.Len()] = true
 		return rs, nil
 	})
 	require.True(t, sizes[0] && sizes[1] && sizes[5000], "%v", sizes)
+}
+
+func TestCheckLeavesRoomForUniqueValues(t *testing.T) {
+	gen.Check(t, schema.MustParse("k STRUCT<id INT>"), identity, identity, gen.Column("k", gen.Unique()), gen.Runs(11))
 }
 
 func TestCheckCutsStreams(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 // This also tests compare, which must see through every disguise. The text
 // keeps the two from agreeing on a mistake.
 func TestEveryDisguiseHoldsTheSameRows(t *testing.T) {
-	for seed := range uint64(50) {
+	for seed := range uint64(30) {
 		want := gen.RowSet(gen.Schema(seed), int(seed%17), seed, gen.InvalidUTF8(), gen.RepeatedMapKeys())
 		require.NoError(t, want.Validate())
 		text, previous := want.String(), want

@@ -10,28 +10,27 @@ import (
 
 // fresh returns size values, none NULL, each drawn without regard to the others.
 func (n *node) fresh(r *rand.Rand, size int) *accessor.Vector {
+	members := make([]*accessor.Vector, len(n.children))
 	switch n.typ.Kind() {
 	case schema.KindTuple:
-		return must(accessor.NewTuple(n.typ, size, n.drawMembers(r, size), accessor.Bitmap{}))
+		for m, member := range n.children {
+			members[m] = member.draw(r, size)
+		}
+		return must(accessor.NewTuple(n.typ, size, members, accessor.Bitmap{}))
 	case schema.KindUnion:
 		tags := make([]int8, size)
 		for i := range tags {
 			tags[i] = int8(r.IntN(len(n.children)))
 		}
-		return plain.rewrite(must(accessor.NewUnion(n.typ, tags, n.drawMembers(r, size))))
+		for m, member := range n.children {
+			members[m] = member.drawAround(r, size, func(i int) bool { return int(tags[i]) != m })
+		}
+		return must(accessor.NewUnion(n.typ, tags, members))
 	case schema.KindArray, schema.KindMap:
 		return n.freshLists(r, size)
 	}
 	set := n.scalars(r)
 	return must(write(n.typ, size, func(c *writer.Column, _ int) { set(c.Scalar()) }))
-}
-
-func (n *node) drawMembers(r *rand.Rand, size int) []*accessor.Vector {
-	members := make([]*accessor.Vector, len(n.children))
-	for m, member := range n.children {
-		members[m] = member.draw(r, size)
-	}
-	return members
 }
 
 func (n *node) freshLists(r *rand.Rand, size int) *accessor.Vector {
@@ -47,11 +46,12 @@ func (n *node) freshLists(r *rand.Rand, size int) *accessor.Vector {
 	return must(accessor.NewArray(n.typ, offsets, elements, accessor.Bitmap{}))
 }
 
-// listLength averages under 2 by default, so that deep nesting stays small.
 func (n *node) listLength(r *rand.Rand) int64 {
 	switch {
 	case n.elements != nil:
 		return n.elements.draw(r)
+	case n.inLists >= 3: // one element on average, or the size would grow exponentially with depth
+		return pick(r, []int64{0, 1, 1, 1, 1, 2})
 	case r.IntN(30) == 0:
 		return r.Int64N(21)
 	}

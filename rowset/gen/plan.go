@@ -35,6 +35,7 @@ type node struct {
 	rules
 	name     string
 	typ      schema.Type
+	inLists  int     // how many arrays and maps it lies within
 	inUnion  bool    // so a NULL here would be the union's own
 	children []*node // the members, or the one element
 }
@@ -47,7 +48,7 @@ type plan struct {
 }
 
 func newPlan(s *schema.Schema, c *config) *plan {
-	row := newNode("", s.Tuple(), c.rules)
+	row := newNode("", s.Tuple(), c.rules, 0)
 	p := &plan{schema: s, columns: row.children}
 	for _, column := range c.columns {
 		must(s.Find(column.path))
@@ -61,8 +62,8 @@ func newPlan(s *schema.Schema, c *config) *plan {
 	return p
 }
 
-func newNode(name string, t schema.Type, everywhere rules) *node {
-	n := &node{rules: everywhere, name: name, typ: t}
+func newNode(name string, t schema.Type, everywhere rules, inLists int) *node {
+	n := &node{rules: everywhere, name: name, typ: t, inLists: inLists}
 	if !t.IsNullable() {
 		n.nullRate = 0
 	}
@@ -71,17 +72,22 @@ func newNode(name string, t schema.Type, everywhere rules) *node {
 	}
 	n.cardinality, n.skew = 0, 0
 	if isList(t.Kind()) {
-		n.children = []*node{newNode(name, t.Elem(), everywhere)}
+		n.children = []*node{newNode(name, t.Elem(), everywhere, inLists+1)}
 		return n
 	}
 	for _, member := range t.Members().Columns() {
-		child := newNode(member.Name, member.Type, everywhere)
+		child := newNode(member.Name, member.Type, everywhere, inLists)
 		if t.Kind() == schema.KindUnion {
 			child.inUnion, child.nullRate = true, 0
 		}
 		n.children = append(n.children, child)
 	}
 	return n
+}
+
+// holdsUnique reports whether values at n, or anywhere within it, may not repeat.
+func (n *node) holdsUnique() bool {
+	return n.unique || slices.ContainsFunc(n.children, (*node).holdsUnique)
 }
 
 // find follows a path that the schema is known to have.

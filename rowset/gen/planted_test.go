@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -17,16 +18,20 @@ import (
 	"github.com/rowkit/rowkit/rowset/gen"
 )
 
-func sumByEngine(in *rowset.RowSet) (*rowset.RowSet, error) {
+var totalsQuery = sync.OnceValue(func() *query.GroupBy {
 	q, err := query.Parse([]byte(`{
 		"queryType": "groupBy", "dataSource": "sales", "granularity": "all",
 		"dimensions": ["item", {"type": "default", "dimension": "price", "outputType": "DOUBLE"}],
 		"aggregations": [{"type": "count", "name": "n"}, {"type": "longSum", "name": "qty", "fieldName": "qty"}]
 	}`))
 	if err != nil {
-		return nil, err
+		panic(err)
 	}
-	return engine.GroupBy(context.Background(), q, in)
+	return q
+})
+
+func sumByEngine(in *rowset.RowSet) (*rowset.RowSet, error) {
+	return engine.GroupBy(context.Background(), totalsQuery(), in)
 }
 
 var anyOrder = gen.Compare(compare.Unordered())

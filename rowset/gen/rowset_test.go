@@ -105,6 +105,16 @@ func TestCardinality(t *testing.T) {
 	require.Len(t, tally(gen.RowSet(schema.MustParse("a ARRAY<INT NOT NULL>"), 99, 1, gen.Cardinality(4)).Vector(0).Elems()), 4)
 }
 
+func TestUniqueReachesAcrossArrays(t *testing.T) {
+	ids := gen.RowSet(schema.MustParse("a ARRAY<STRUCT<id INT NOT NULL> NOT NULL>"), 200, 1, gen.Column("a.id", gen.Unique())).Vector(0).Elems()
+	require.Len(t, tally(ids), ids.Len())
+}
+
+func TestTheDeepestNestingStaysSmall(t *testing.T) {
+	s := schema.MustParse("a " + strings.Repeat("ARRAY<", schema.MaxDepth) + "INT" + strings.Repeat(">", schema.MaxDepth))
+	require.Less(t, len(gen.RowSet(s, 20, 1, gen.NullRate(0)).String()), 200_000)
+}
+
 func TestSkew(t *testing.T) {
 	for skew, ratio := range map[float64]float64{0: 1, 0.5: 2, 1: 4, 2: 16} {
 		counts := tally(column("INT NOT NULL", 20000, gen.OneOf(1, 2, 3, 4), gen.Skew(skew)))

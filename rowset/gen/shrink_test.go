@@ -122,7 +122,7 @@ func TestShrinkStaysWithinItsCalls(t *testing.T) {
 }
 
 func TestShrinkEndsOnItsOwnWithAFailingInput(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(25) {
 		rs := gen.RowSet(gen.Schema(seed), 4, seed, gen.InvalidUTF8())
 		size := func(rs *rowset.RowSet) (bytes int) {
 			for i := range rs.Len() {

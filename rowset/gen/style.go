@@ -130,7 +130,7 @@ func (s style) filler(t schema.Type, blank any) *accessor.Vector {
 // loudValues returns a few values that are neither NULL nor zero, if t has any.
 func loudValues(r *rand.Rand, t schema.Type) *accessor.Vector {
 	const few = 4
-	n := newNode("", t, rules{elements: &span{1, 2}})
+	n := newNode("", t, rules{elements: &span{1, 1}}, 0)
 	return n.distinct(r, few, must(vectorOf(t, zeroOf(t))).Text(0), "-0")
 }
 
