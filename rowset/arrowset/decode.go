@@ -42,10 +42,10 @@ func (c config) take(t schema.Type, from window, n int, pick func(i int) (int64,
 	if err != nil {
 		return nil, err
 	}
-	size := 0
+	size := 0 // a few long values, picked often, need far more than the input
 	for i := 0; i < n && size <= c.maxBufferBytes; i++ {
 		if sources[i] == fromValues {
-			size += largestBuffer(v, int(positions[i]), int(positions[i])+1)
+			size += footprint(v, int(positions[i]), int(positions[i])+1)
 		}
 	}
 	if err := c.checkBuffer(size, 1); err != nil {
@@ -58,24 +58,24 @@ func (c config) take(t schema.Type, from window, n int, pick func(i int) (int64,
 	return accessor.Gather(vectors, accessor.Select([]int{from.n, 1}, sources, positions))
 }
 
-// largestBuffer returns the most bytes that the values from lo up to hi take in
-// any one buffer. A few long values, picked often, can need far more than the input.
-func largestBuffer(v *accessor.Vector, lo, hi int) int {
+// footprint returns about how many bytes the values from lo up to hi take.
+func footprint(v *accessor.Vector, lo, hi int) int {
+	n := hi - lo
 	switch t := v.Type(); t.Kind() {
 	case schema.KindString, schema.KindBinary:
-		return max(int(v.Offsets()[hi]-v.Offsets()[lo]), (hi-lo)*arrow.Int32SizeBytes)
+		return n*arrow.Int32SizeBytes + int(v.Offsets()[hi]-v.Offsets()[lo])
 	case schema.KindArray, schema.KindMap:
-		return max(largestBuffer(v.Elems(), int(v.Offsets()[lo]), int(v.Offsets()[hi])), (hi-lo)*arrow.Int32SizeBytes)
+		return n*arrow.Int32SizeBytes + footprint(v.Elems(), int(v.Offsets()[lo]), int(v.Offsets()[hi]))
 	case schema.KindTuple, schema.KindUnion:
-		largest := hi - lo
+		size := n
 		for i := range t.Members().Len() {
-			largest = max(largest, largestBuffer(v.Member(i), lo, hi))
+			size += footprint(v.Member(i), lo, hi)
 		}
-		return largest
+		return size
 	case schema.KindBool:
-		return hi - lo
+		return n
 	}
-	return (hi - lo) * (len(v.Data()) / max(v.Len(), 1))
+	return n * (len(v.Data()) / max(v.Len(), 1))
 }
 
 func (c config) dictionary(t schema.Type, w window, dt *arrow.DictionaryType) (*accessor.Vector, error) {

@@ -13,9 +13,11 @@ import (
 	"github.com/rowkit/rowkit/schema"
 )
 
-// fileBatchRows is the most rows that go to or from a file at once, as in
-// pyarrow. It keeps a large row set from making a batch too large to read.
-const fileBatchRows = 64 << 10
+// A row set is written in batches that a reader with the default limit accepts.
+const (
+	maxWrittenRows  = 64 << 10 // as in pyarrow
+	maxWrittenBytes = defaultFileBufferBytes / 8
+)
 
 var inFile = config{validate: true, maxBufferBytes: defaultFileBufferBytes}
 
@@ -71,23 +73,31 @@ func writeFile(format string, stream iter.Seq2[*rowset.RowSet, error], create fu
 }
 
 func writeRows(file sink, rs *rowset.RowSet) error {
-	s := ToSchema(rs.Schema())
-	batches, err := plainBatches(rs, false)
-	if err != nil {
-		return err
-	}
-	for _, batch := range batches {
-		for lo := 0; lo < batch.Len(); lo += fileBatchRows {
-			part := batch.Slice(lo, min(lo+fileBatchRows, batch.Len()))
-			if err := checkText(part, 0, part.Len()); err != nil {
-				return err
-			}
-			if err := file.Write(toRecordBatch(s, part)); err != nil {
-				return err
-			}
+	for lo := 0; lo < rs.Len(); lo += maxWrittenRows {
+		if err := writeBatch(file, rs.Slice(lo, min(lo+maxWrittenRows, rs.Len()))); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func writeBatch(file sink, rs *rowset.RowSet) error {
+	// The copy starts all offsets at 0. Otherwise arrow-go slices the elements, and
+	// its IPC writer panics on a sliced union.
+	batch, err := accessor.Gather(rs.Batches(), rs.Index())
+	if n := rs.Len(); n > 1 && (err != nil || footprint(batch, 0, n) > maxWrittenBytes) {
+		if err := writeBatch(file, rs.Slice(0, n/2)); err != nil {
+			return err
+		}
+		return writeBatch(file, rs.Slice(n/2, n))
+	}
+	if err == nil {
+		err = checkText(batch, 0, batch.Len())
+	}
+	if err != nil {
+		return err
+	}
+	return file.Write(toRecordBatch(ToSchema(rs.Schema()), batch))
 }
 
 // checkText looks among the values from lo up to hi for a VARCHAR that other

@@ -34,10 +34,19 @@ func (stored[T]) blank(t schema.Type, n int, validity accessor.Bitmap) (*accesso
 }
 
 var storages = []storage{
-	stored[int64]{}, stored[int32]{}, stored[int16]{}, stored[int8]{},
-	stored[uint64]{}, stored[uint32]{}, stored[uint16]{}, stored[uint8]{},
-	stored[float64]{}, stored[float32]{},
-	stored[accessor.Int128]{}, stored[accessor.DayTime]{}, stored[accessor.Interval]{},
+	stored[int64]{},
+	stored[int32]{},
+	stored[int16]{},
+	stored[int8]{},
+	stored[uint64]{},
+	stored[uint32]{},
+	stored[uint16]{},
+	stored[uint8]{},
+	stored[float64]{},
+	stored[float32]{},
+	stored[accessor.Int128]{},
+	stored[accessor.DayTime]{},
+	stored[accessor.Interval]{},
 }
 
 func storageOf(t schema.Type) storage {

@@ -21,22 +21,22 @@ var inMemory = config{maxBufferBytes: math.MaxInt32}
 //
 // A column that holds NULL though its field is not nullable is an error. What
 // lies deeper is taken on trust, until [rowset.RowSet.Validate] reads it.
-func FromRecordBatch(batch arrow.RecordBatch, options ...Option) (*rowset.RowSet, error) {
+func FromRecordBatch(batch arrow.RecordBatch, opts ...Option) (*rowset.RowSet, error) {
 	s, err := FromSchema(batch.Schema())
 	if err != nil {
 		return nil, err
 	}
-	rs, err := inMemory.with(options).rowSet(s, batch)
+	rs, err := inMemory.with(opts).rowSet(s, batch)
 	return rs, named(err)
 }
 
 // FromTable is like [FromRecordBatch]. A table of several chunks becomes a
 // hyper row set.
-func FromTable(table arrow.Table, options ...Option) (*rowset.RowSet, error) {
+func FromTable(table arrow.Table, opts ...Option) (*rowset.RowSet, error) {
 	records := array.NewTableReader(table, 0)
 	defer records.Release()
 	var sets []*rowset.RowSet
-	for rs, err := range FromRecordReader(records, options...) {
+	for rs, err := range FromRecordReader(records, opts...) {
 		if err != nil {
 			return nil, err
 		}
@@ -53,8 +53,8 @@ func FromTable(table arrow.Table, options ...Option) (*rowset.RowSet, error) {
 //
 // A reader releases each batch as it moves on. If its memory is not Go's, as
 // with ADBC or the C data interface, keeping the row sets needs [Copy].
-func FromRecordReader(records array.RecordReader, options ...Option) iter.Seq2[*rowset.RowSet, error] {
-	return inMemory.with(options).stream("", func() (source, error) { return sourceOf(records), nil })
+func FromRecordReader(records array.RecordReader, opts ...Option) iter.Seq2[*rowset.RowSet, error] {
+	return inMemory.with(opts).stream("", func() (source, error) { return sourceOf(records), nil })
 }
 
 // source is a schema and its batches. next returns nil after the last.
@@ -129,7 +129,7 @@ func (c config) rowSet(s *schema.Schema, batch arrow.RecordBatch) (*rowset.RowSe
 		}
 	}
 	rows, err := accessor.NewTuple(s.Tuple(), n, vectors, accessor.Bitmap{})
-	if err == nil && c.validate && n > 0 && s.Len() > 0 {
+	if err == nil && c.validate && s.Len() > 0 { // with no column, nothing bounds n
 		err = rows.Validate()
 	}
 	if err == nil && c.copy {

@@ -37,8 +37,8 @@ func WriteIPCStream(w io.Writer, stream iter.Seq2[*rowset.RowSet, error]) error 
 //
 // The file format keeps its index at the end. If r cannot seek, as an
 // [os.File] can, such a file is first read into memory.
-func ReadIPC(r io.Reader, options ...Option) iter.Seq2[*rowset.RowSet, error] {
-	c := inFile.with(options)
+func ReadIPC(r io.Reader, opts ...Option) iter.Seq2[*rowset.RowSet, error] {
+	c := inFile.with(opts)
 	return c.readFile("IPC", func() (source, error) {
 		buffered := bufio.NewReader(r)
 		switch magic, err := buffered.Peek(len(ipc.Magic)); {
@@ -82,8 +82,8 @@ func (c config) openIPCStream(r io.Reader) (source, error) {
 
 // checkedMessages shows each message to checkMessage before arrow-go sees it.
 type checkedMessages struct {
-	r       io.Reader
-	options []ipc.Option
+	r    io.Reader
+	opts []ipc.Option
 }
 
 func (m checkedMessages) Message() (*ipc.Message, error) {
@@ -91,7 +91,7 @@ func (m checkedMessages) Message() (*ipc.Message, error) {
 	if err := checkMessage(io.TeeReader(m.r, &head)); err != nil {
 		return nil, err
 	}
-	return ipc.NewMessageReader(io.MultiReader(&head, m.r), m.options...).Message()
+	return ipc.NewMessageReader(io.MultiReader(&head, m.r), m.opts...).Message()
 }
 
 func (checkedMessages) Retain()  {}

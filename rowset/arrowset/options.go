@@ -11,7 +11,7 @@ import (
 const defaultFileBufferBytes = 256 << 20
 
 // An Option changes how Arrow's data becomes row sets.
-type Option struct{ apply func(*config) }
+type Option func(*config)
 
 type config struct {
 	copy           bool
@@ -19,9 +19,9 @@ type config struct {
 	maxBufferBytes int
 }
 
-func (c config) with(options []Option) config {
-	for _, option := range options {
-		option.apply(&c)
+func (c config) with(opts []Option) config {
+	for _, opt := range opts {
+		opt(&c)
 	}
 	return c
 }
@@ -29,7 +29,7 @@ func (c config) with(options []Option) config {
 // Copy makes row sets that share no memory with Arrow, and validates them in
 // full. Use it for memory that C owns, or that will be used again.
 func Copy() Option {
-	return Option{func(c *config) { c.copy, c.validate = true, true }}
+	return func(c *config) { c.copy, c.validate = true, true }
 }
 
 // MaxBufferBytes limits what one allocation may take on the word of the input:
@@ -40,7 +40,7 @@ func MaxBufferBytes(n int) Option {
 	if n <= 0 {
 		panic(fmt.Sprintf("arrowset: MaxBufferBytes(%d); give a positive size", n))
 	}
-	return Option{func(c *config) { c.maxBufferBytes = n }}
+	return func(c *config) { c.maxBufferBytes = n }
 }
 
 func (c config) checkBuffer(count, width int) error {

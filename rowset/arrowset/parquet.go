@@ -2,6 +2,7 @@ package arrowset
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +12,9 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/bitutil"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
@@ -20,8 +24,12 @@ import (
 	"github.com/rowkit/rowkit/schema"
 )
 
-// rowGroupRows bounds what the writer holds in memory, as it does in pyarrow.
-const rowGroupRows = 1 << 20
+const (
+	// rowGroupRows bounds what the writer holds in memory, as it does in pyarrow.
+	rowGroupRows = 1 << 20
+	// parquetBatchRows leaves values tens of KiB each within the default limit.
+	parquetBatchRows = 4096
+)
 
 // WriteParquet is like [WriteIPCFile], for a Parquet file compressed with Snappy.
 //
@@ -44,7 +52,37 @@ func WriteParquet(w io.Writer, stream iter.Seq2[*rowset.RowSet, error]) error {
 // parquetSink lets small batches share a row group.
 type parquetSink struct{ *pqarrow.FileWriter }
 
-func (s parquetSink) Write(batch arrow.RecordBatch) error { return s.WriteBuffered(batch) }
+func (s parquetSink) Write(batch arrow.RecordBatch) error {
+	columns := make([]arrow.Array, batch.NumCols())
+	for i, column := range batch.Columns() {
+		nullDecimalsBeneathNulls(column.Data().(*array.Data), nil)
+		columns[i] = array.MakeFromData(column.Data())
+	}
+	return s.WriteBuffered(array.NewRecordBatch(batch.Schema(), columns, batch.NumRows()))
+}
+
+// nullDecimalsBeneathNulls works around arrow-go, which takes a decimal array with
+// no nulls of its own to have no null struct above it, and so writes its values
+// to the wrong rows. above is the validity of those structs, or nil for all valid.
+// Every offset is 0, as toData leaves it.
+func nullDecimalsBeneathNulls(data *array.Data, above *memory.Buffer) {
+	valid := cmp.Or(data.Buffers()[0], above)
+	if above != nil && valid != above {
+		valid = bitutil.BitmapAndAlloc(memory.NewGoAllocator(), valid.Bytes(), above.Bytes(), 0, 0, int64(data.Len()), 0)
+	}
+	switch data.DataType().ID() {
+	case arrow.DECIMAL128:
+		if above != nil {
+			data.Buffers()[0] = valid
+			data.SetNullN(array.UnknownNullCount)
+		}
+	case arrow.LIST, arrow.MAP:
+		valid = nil // the writer skips the elements of a null list
+	}
+	for _, child := range data.Children() {
+		nullDecimalsBeneathNulls(child.(*array.Data), valid)
+	}
+}
 
 func checkParquetType(t schema.Type) error {
 	switch kind := t.Kind(); {
@@ -67,10 +105,10 @@ func checkParquetType(t schema.Type) error {
 }
 
 // ReadParquet streams a Parquet file, such as an [os.File] or a [bytes.Reader],
-// in row sets of up to 65,536 rows; a file with no rows gives one empty row set.
+// in row sets of up to 4,096 rows; a file with no rows gives one empty row set.
 // They are validated in full: a corrupt one is an error. It does not close r.
-func ReadParquet(r parquet.ReaderAtSeeker, options ...Option) iter.Seq2[*rowset.RowSet, error] {
-	c := inFile.with(options)
+func ReadParquet(r parquet.ReaderAtSeeker, opts ...Option) iter.Seq2[*rowset.RowSet, error] {
+	c := inFile.with(opts)
 	return c.readFile("Parquet", func() (source, error) { return c.openParquet(r) })
 }
 
@@ -86,7 +124,7 @@ func (c config) openParquet(r parquet.ReaderAtSeeker) (source, error) {
 	if err := checkStoredSchema(pages); err != nil {
 		return source{}, fmt.Errorf("the Arrow schema in the footer: %w", err)
 	}
-	columns, err := pqarrow.NewFileReader(pages, pqarrow.ArrowReadProperties{BatchSize: fileBatchRows}, allocator{c})
+	columns, err := pqarrow.NewFileReader(pages, pqarrow.ArrowReadProperties{BatchSize: parquetBatchRows}, allocator{c})
 	if err != nil {
 		return source{}, err
 	}

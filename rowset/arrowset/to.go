@@ -17,11 +17,11 @@ import (
 //
 // The bytes of a VARCHAR are not read, though Arrow expects them to be UTF-8.
 func ToRecordBatch(rs *rowset.RowSet) (arrow.RecordBatch, error) {
-	batches, err := plainBatches(rs, len(rs.Batches()) > 1)
+	direct, err := rowset.Concat(rs)
 	if err != nil {
 		return nil, named(err)
 	}
-	return toRecordBatch(ToSchema(rs.Schema()), batches[0]), nil
+	return toRecordBatch(ToSchema(rs.Schema()), direct.Batches()[0]), nil
 }
 
 // ToTable returns the rows as a table with a chunk for each of their batches.
@@ -46,25 +46,16 @@ func ToRecordReader(rs *rowset.RowSet) (array.RecordReader, error) {
 	return array.NewRecordReader(s, records)
 }
 
-func toRecordBatches(s *arrow.Schema, rs *rowset.RowSet) ([]arrow.RecordBatch, error) {
-	batches, err := plainBatches(rs, false)
-	records := make([]arrow.RecordBatch, len(batches))
-	for i, batch := range batches {
-		records[i] = toRecordBatch(s, batch)
+func toRecordBatches(s *arrow.Schema, rs *rowset.RowSet) (records []arrow.RecordBatch, err error) {
+	if rs.Index().IsSelection() {
+		if rs, err = rowset.Concat(rs); err != nil {
+			return nil, err
+		}
 	}
-	return records, err
-}
-
-// plainBatches returns batches that hold just the rows of rs, in order.
-func plainBatches(rs *rowset.RowSet, join bool) ([]*accessor.Vector, error) {
-	if !join && !rs.Index().IsSelection() {
-		return rs.Batches(), nil
+	for _, batch := range rs.Batches() {
+		records = append(records, toRecordBatch(s, batch))
 	}
-	batch, err := accessor.Gather(rs.Batches(), rs.Index())
-	if err != nil {
-		return nil, err
-	}
-	return []*accessor.Vector{batch}, nil
+	return records, nil
 }
 
 func toRecordBatch(s *arrow.Schema, batch *accessor.Vector) arrow.RecordBatch {

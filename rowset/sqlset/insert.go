@@ -21,11 +21,11 @@ const (
 // CreateTable creates a table with the columns of rs, and then does as [Insert].
 // It spells each type as standard SQL does, or else as DuckDB does. For a
 // database that knows other names, create the table yourself.
-func CreateTable(ctx context.Context, db DB, table string, rs *rowset.RowSet, options ...Option) error {
+func CreateTable(ctx context.Context, db DB, table string, rs *rowset.RowSet, opts ...Option) error {
 	if err := checkNames(table, rs.Schema()); err != nil {
 		return err
 	}
-	s := statement{config: newConfig(options)}
+	s := statement{config: newConfig(opts)}
 	s.add("CREATE TABLE ", s.name(table), " (")
 	for i, column := range rs.Schema().Columns() {
 		s.add(comma(i), s.name(column.Name), " ", s.typeName(column.Type))
@@ -37,7 +37,7 @@ func CreateTable(ctx context.Context, db DB, table string, rs *rowset.RowSet, op
 	if _, err := db.ExecContext(ctx, string(s.text)); err != nil {
 		return fmt.Errorf("sqlset: creating table %q: %w%s", table, err, nestedHint(rs.Schema()))
 	}
-	return Insert(ctx, db, table, rs, options...)
+	return Insert(ctx, db, table, rs, opts...)
 }
 
 // Insert adds the rows of rs to a table, matching columns by name. The table's
@@ -47,11 +47,11 @@ func CreateTable(ctx context.Context, db DB, table string, rs *rowset.RowSet, op
 // Decimals, dates, times, intervals and integers past int64 are bound as text
 // that SQL reads, timestamps in UTC. Nested values are built from their bound
 // scalars in DuckDB's syntax.
-func Insert(ctx context.Context, db DB, table string, rs *rowset.RowSet, options ...Option) error {
+func Insert(ctx context.Context, db DB, table string, rs *rowset.RowSet, opts ...Option) error {
 	if err := checkNames(table, rs.Schema()); err != nil {
 		return err
 	}
-	c := newConfig(options)
+	c := newConfig(opts)
 	for first := 0; first < rs.Len(); {
 		s, end, err := c.insert(table, rs, first)
 		if err != nil {

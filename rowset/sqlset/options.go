@@ -4,7 +4,7 @@ import "github.com/rowkit/rowkit/schema"
 
 // An Option changes how rows are read or written. One that is about reading does
 // nothing to writing, and the reverse, so one list can serve a whole test.
-type Option struct{ apply func(*config) }
+type Option func(*config)
 
 type config struct {
 	schema   *schema.Schema
@@ -12,10 +12,10 @@ type config struct {
 	numbered bool
 }
 
-func newConfig(options []Option) config {
+func newConfig(opts []Option) config {
 	c := config{quote: `"`}
-	for _, option := range options {
-		option.apply(&c)
+	for _, opt := range opts {
+		opt(&c)
 	}
 	return c
 }
@@ -23,11 +23,11 @@ func newConfig(options []Option) config {
 // Schema gives a result's columns, in order, in place of the driver's. A value
 // that its column cannot hold is an error. The names need not be the query's,
 // but a name that both use must be in the same place.
-func Schema(s *schema.Schema) Option { return Option{func(c *config) { c.schema = s }} }
+func Schema(s *schema.Schema) Option { return func(c *config) { c.schema = s } }
 
 // NumberedParameters writes parameters as $1, $2, as PostgreSQL needs. The
 // default is a question mark for each.
-func NumberedParameters() Option { return Option{func(c *config) { c.numbered = true }} }
+func NumberedParameters() Option { return func(c *config) { c.numbered = true } }
 
 // Backticks quotes names as MySQL does. The default is double quotes.
-func Backticks() Option { return Option{func(c *config) { c.quote = "`" }} }
+func Backticks() Option { return func(c *config) { c.quote = "`" } }

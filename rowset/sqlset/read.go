@@ -16,11 +16,11 @@ import (
 // Query runs a query and returns its result, as [FromRows] does. Each of args is
 // either an [Option] or a parameter of the query.
 func Query(ctx context.Context, db DB, query string, args ...any) (*rowset.RowSet, error) {
-	var options []Option
+	var opts []Option
 	var parameters []any
 	for _, arg := range args {
 		if option, ok := arg.(Option); ok {
-			options = append(options, option)
+			opts = append(opts, option)
 		} else {
 			parameters = append(parameters, arg)
 		}
@@ -29,7 +29,7 @@ func Query(ctx context.Context, db DB, query string, args ...any) (*rowset.RowSe
 	if err != nil {
 		return nil, fmt.Errorf("sqlset: %w", err)
 	}
-	rs, err := FromRows(rows, options...)
+	rs, err := FromRows(rows, opts...)
 	if closeErr := rows.Close(); err == nil && closeErr != nil {
 		err = fmt.Errorf("sqlset: %w", closeErr)
 	}
@@ -44,8 +44,8 @@ func Query(ctx context.Context, db DB, query string, args ...any) (*rowset.RowSe
 // names. An integer is a BIGINT and a float a DOUBLE, unless the driver scans
 // into a narrower Go type. Where the driver names no type that we know, as SQLite
 // does for an expression, the values decide; with none, it is a VARCHAR.
-func FromRows(rows *sql.Rows, options ...Option) (*rowset.RowSet, error) {
-	rs, err := newConfig(options).read(rows)
+func FromRows(rows *sql.Rows, opts ...Option) (*rowset.RowSet, error) {
+	rs, err := newConfig(opts).read(rows)
 	if err != nil {
 		err = fmt.Errorf("sqlset: %w", err)
 	}
