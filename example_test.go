@@ -37,11 +37,16 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for difference := range report.Differences() {
-		fmt.Println(difference)
-	}
+	fmt.Println(report)
 	// Output:
+	// rows differ: 1 changed (want 2 rows, got 2)
 	// row 0: qty: want 0, got NULL
+	//
+	//   row | city   | qty
+	// - 0   | "Lima" | 0
+	// + 0   | "Lima" | NULL
+	//                  ^^^^
+	//   1   | "Oslo" | 7
 }
 
 // In each week, how many users saw four pages or more and bought something? The
