@@ -1,0 +1,64 @@
+package compare_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rowkit/rowkit/compare"
+	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/schema"
+)
+
+func column(n int, value func(row int) any) *rowset.RowSet {
+	return rowset.MustCompute(schema.MustParse("x DOUBLE"), n, value)
+}
+
+func TestOneBadCellInFiftyThousandRowsTakesAFewLines(t *testing.T) {
+	want := column(50_000, func(i int) any { return i })
+	got := column(50_000, func(i int) any { return pick(i == 31_000, -1, i) })
+	diff := compare.Diff(want, got)
+	assert.Contains(t, diff, "row 31000: x: want 31000, got -1")
+	assert.Less(t, strings.Count(diff, "\n"), 15)
+}
+
+func TestTwoFarApartChangesAmongIdenticalRowsAreTwo(t *testing.T) {
+	want := column(100_000, func(int) any { return 7 })
+	got := column(100_000, func(i int) any { return pick(i == 100 || i == 99_000, 8, 7) })
+	assert.Equal(t, []string{"changed 100/100 x", "changed 99000/99000 x"}, places(report(t, want, got)))
+}
+
+func TestALongGapDoesNotShiftWhatFollows(t *testing.T) {
+	want := column(50_000, func(i int) any { return i })
+	assert.Equal(t, map[compare.Kind]int{compare.KindMissing: 20_000}, countKinds(report(t, want, without(want, 5_000, 25_000))))
+}
+
+// Equal values look like the best pairs, but the only perfect matching undoes every one.
+func TestAMatchingMayRunThroughEveryRow(t *testing.T) {
+	const n = 20_000
+	shuffle := rand.New(rand.NewPCG(1, 2)).Perm(n)
+	want := column(n, func(i int) any { return i })
+	loosely := opts(compare.Unordered(), compare.Absolute(1))
+	assert.True(t, compare.Equal(want, column(n, func(i int) any { return shuffle[i] + 1 }), loosely...))
+	assert.False(t, compare.Equal(want, column(n, func(i int) any { return shuffle[i] + pick(shuffle[i] >= n/2, 2, 1) }), loosely...))
+}
+
+func TestAReportKeepsToItsSizeAndCountsTheRest(t *testing.T) {
+	rows := func(side string) *rowset.RowSet {
+		return build("a VARCHAR, b VARCHAR", 5_000, func(i int) []any {
+			return []any{strings.Repeat(fmt.Sprint(side, i, "é"), 100), side}
+		})
+	}
+	want, got := rows("want"), rows("got")
+	for limit, options := range map[int][]compare.Option{16_000: nil, 500: {compare.MaxBytes(500)}, 100_000: {compare.MaxBytes(100_000)}} {
+		diff := compare.Diff(want, got, options...)
+		assert.LessOrEqual(t, len(diff), limit)
+		assert.Regexp(t, `\d more`, diff)
+		assert.Equal(t, diff, compare.Diff(want, got, options...))
+	}
+	require.Len(t, places(report(t, want, got)), 10_000)
+}
