@@ -4,9 +4,29 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/rowkit/rowkit/engine/query"
 )
+
+func Example() {
+	literal := &query.GroupBy{
+		DataSource:   query.Table("orders"),
+		Filter:       query.Not{Field: query.Null{Column: "qty"}},
+		Dimensions:   query.Dimensions("city"),
+		Aggregations: []query.Aggregator{query.LongSum{Name: "total", FieldName: "qty"}},
+	}
+
+	parsed := query.MustParse(`{
+		"queryType": "groupBy",
+		"dataSource": "orders",
+		"filter": {"type": "not", "field": {"type": "null", "column": "qty"}},
+		"dimensions": [{"type": "default", "dimension": "city"}],
+		"aggregations": [{"type": "longSum", "name": "total", "fieldName": "qty"}]
+	}`)
+	fmt.Println(reflect.DeepEqual(literal, parsed))
+	// Output: true
+}
 
 func ExampleGroupBy() {
 	q := &query.GroupBy{
