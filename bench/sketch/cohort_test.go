@@ -2,6 +2,7 @@ package sketch_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -56,8 +57,9 @@ func (c cohort) sql() string {
 		GROUP BY ALL ORDER BY ALL`, outer, c.views, inner, c.user, h2o.Table)
 }
 
-// check requires DuckDB's exact counts to be within the sketches' bounds.
-func (c cohort) check(tb testing.TB, peers *h2o.Peers) {
+// check requires DuckDB's exact counts to be within the sketches' bounds, in
+// all but the given share of the groups.
+func (c cohort) check(tb testing.TB, peers *h2o.Peers, mayMiss float64) {
 	tb.Helper()
 	columns := "users BIGINT, cohort BIGINT"
 	if c.by != "" {
@@ -67,14 +69,16 @@ func (c cohort) check(tb testing.TB, peers *h2o.Peers) {
 	got, err := peers.Engine.GroupBy(tb.Context(), c.query())
 	require.NoError(tb, err)
 	near := sketch.WithinBounds(3)
-	compare.Require(tb, exact, got, compare.Comparer("users", near), compare.Comparer("cohort", near))
+	report, err := compare.New(exact, compare.IgnoreTypes("users", "cohort"), compare.Comparer("users", near), compare.Comparer("cohort", near)).Report(got)
+	require.NoError(tb, err)
+	require.LessOrEqual(tb, len(slices.Collect(report.Differences())), int(mayMiss*float64(exact.Len())), report)
 }
 
 // With this few users the sketches are exact, and their bounds leave no room.
 func TestCohortsAgreeWithDuckDB(t *testing.T) {
 	peers := h2o.Load(t, 100_000)
 	for _, c := range cohorts {
-		t.Run(c.name, func(t *testing.T) { c.check(t, peers) })
+		t.Run(c.name, func(t *testing.T) { c.check(t, peers, 0) })
 	}
 }
 
@@ -82,7 +86,7 @@ func BenchmarkCohort(b *testing.B) {
 	peers := h2o.Load(b, h2o.Rows)
 	for _, c := range cohorts {
 		b.Run(c.name, func(b *testing.B) {
-			c.check(b, peers)
+			c.check(b, peers, 0.02) // one estimate in 370 lies beyond 3 standard deviations
 			b.Run("rowkit", func(b *testing.B) {
 				q := c.query()
 				for b.Loop() {
