@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/rowkit/rowkit/compare/internal/match"
 	"github.com/rowkit/rowkit/schema"
@@ -39,7 +40,10 @@ func (p pairing) maximum() *match.Matching {
 }
 
 func (p pairing) hashes(plan *node) (want, got []uint64) {
-	want, got = plan.hashes(p.want), plan.hashes(p.got)
+	var work sync.WaitGroup
+	p.start(&work, func() { want = plan.hashes(p.want) })
+	got = plan.hashes(p.got)
+	work.Wait()
 	if p.ties != nil {
 		for _, hashes := range [][]uint64{want, got} {
 			for i := range hashes {
@@ -50,34 +54,18 @@ func (p pairing) hashes(plan *node) (want, got []uint64) {
 	return want, got
 }
 
-func (p pairing) mayPair(w, g int32) bool {
-	return p.plan.equal(p.want.at(int(w)), p.got.at(int(g)), 1) && (p.ties == nil || p.ties.allows(int(w), int(g)))
+// start runs f in a goroutine if there are enough values to pay for one.
+func (p pairing) start(work *sync.WaitGroup, f func()) {
+	const fewestValues = 4096
+	if p.want.n < fewestValues {
+		f()
+	} else {
+		work.Go(f)
+	}
 }
 
-// unpairUnequal checks each pair, and reports whether all were right.
-func (p pairing) unpairUnequal(m *match.Matching) bool {
-	before := m.Pairs
-	var block scattered
-	for lo := 0; lo < p.want.n; lo += scatterBlock {
-		partners := m.OfWant[lo:min(lo+scatterBlock, p.want.n)]
-		block.stack = block.stack[:0]
-		inPlace := true
-		for i, g := range partners {
-			if g != match.None {
-				block.stack = append(block.stack, [2]cell{p.want.at(lo + i), p.got.at(int(g))})
-				inPlace = inPlace && (p.ties == nil || p.ties.allows(lo+i, int(g)))
-			}
-		}
-		if inPlace && block.equal(p.plan, 0) {
-			continue
-		}
-		for i, g := range partners {
-			if w := int32(lo + i); g != match.None && !p.mayPair(w, g) {
-				m.Unpair(w)
-			}
-		}
-	}
-	return m.Pairs == before
+func (p pairing) mayPair(w, g int32) bool {
+	return p.plan.equal(p.want.at(int(w)), p.got.at(int(g)), 1) && (p.ties == nil || p.ties.allows(int(w), int(g)))
 }
 
 // dimensions returns one for each float with a tolerance at or beneath n, to

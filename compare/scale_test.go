@@ -11,6 +11,7 @@ import (
 
 	"github.com/rowkit/rowkit/compare"
 	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/gen"
 	"github.com/rowkit/rowkit/schema"
 )
 
@@ -61,4 +62,23 @@ func TestAReportKeepsToItsSizeAndCountsTheRest(t *testing.T) {
 		assert.Equal(t, diff, compare.Diff(want, got, options...))
 	}
 	require.Len(t, places(report(t, want, got)), 10_000)
+}
+
+// Many rows are checked a column at a time, in several goroutines.
+func TestManyShuffledRowsOfAnySchema(t *testing.T) {
+	const n = 5_000
+	for seed := range uint64(5) {
+		s := schema.MustNew(append(gen.Schema(seed).Columns(), schema.Column{Name: "noisy", Type: schema.Float64})...)
+		noise := func(lo, hi float64) *rowset.RowSet { return gen.RowSet(s, n, seed, gen.Column("noisy", gen.Range(lo, hi))) }
+		want, shuffle := noise(0, 1), rand.New(rand.NewPCG(seed, 2)).Perm(n)
+		assert.True(t, compare.Equal(want, want.Select(shuffle...).Compact(), compare.Unordered()), "seed %d", seed)
+
+		far := noise(5, 6)
+		both, err := rowset.Hyper(want, far)
+		require.NoError(t, err)
+		shuffle[n/2] += n
+		oneFar := both.Select(shuffle...)
+		assert.False(t, compare.Equal(want, oneFar, compare.Unordered(), compare.Absolute(1, "noisy")), "seed %d", seed)
+		assert.True(t, compare.Equal(want, oneFar, compare.Unordered(), compare.Absolute(6, "noisy")), "seed %d", seed)
+	}
 }

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/rowkit/rowkit/accessor"
 	"github.com/rowkit/rowkit/rowset"
 )
@@ -27,6 +29,20 @@ func (s sequence) at(i int) cell {
 func (s sequence) slice(lo, hi int) sequence {
 	s.first, s.n = s.first+lo, hi-lo
 	return s
+}
+
+// member returns one member of each value of a sequence of tuples.
+func (s sequence) member(i int) sequence {
+	members := make([]*column, len(s.batches))
+	for b, batch := range s.batches {
+		members[b] = batch.children[i]
+	}
+	s.batches = members
+	return s
+}
+
+func (s sequence) hasValidity() bool {
+	return slices.ContainsFunc(s.batches, func(c *column) bool { return c.validity.Bytes != nil })
 }
 
 // run returns value i, and how many from there on, up to most, lie side by side.

@@ -68,7 +68,7 @@ func (h *ArrayHandle[T]) Append(values ...T) {
 	a, f := h.array, h.elem.store
 	slots, start := len(a.ends), len(f.values)
 	end := start + len(values)
-	if slots != *a.at+1 || slots == 0 || slots == cap(a.ends) || end > cap(f.values) {
+	if slots != *a.at+1 || slots == cap(a.ends) || end > cap(f.values) {
 		h.appendChecked(values)
 		return
 	}
