@@ -80,19 +80,23 @@ func rowFailures() []failure {
 		{"unordered-duplicates", table("n INT; 4; 4; 9"), table("n INT; 4; 9; 9"), opts(compare.Unordered()), []string{"missing 1/-1", "extra -1/2"}},
 		{
 			"unordered-change", people.Slice(0, 3), table("id INT | name VARCHAR | score DOUBLE; 3|Cy|2.5; 1|Ann|0.5; 2|Bob|1.75"),
-			opts(compare.Unordered()), []string{"changed 1/2 score"},
+			opts(compare.Unordered()),
+			[]string{"changed 1/2 score"},
 		},
 		{
 			"key", people.Slice(0, 4), table("id INT | name VARCHAR | score DOUBLE; 3|Cyd|2; 1|Ann|0.5; 1|Al|0; 2|Bob|1.5; 7|Di|3.5"),
-			opts(compare.Key("id")), []string{"changed 2/0 name", "changed 2/0 score", "missing 3/-1", "duplicate key -1/2", "extra -1/4"},
+			opts(compare.Key("id")),
+			[]string{"changed 2/0 name", "changed 2/0 score", "missing 3/-1", "duplicate key -1/2", "extra -1/4"},
 		},
 		{
 			"ordered-by", table("n INT | k VARCHAR; 1|a; 1|b; 2|c; 2|d; 3|e"), table("n INT | k VARCHAR; 3|e; 1|b; 1|a; 2|d; 2|c"),
-			opts(compare.OrderedBy("n")), []string{"moved 4/0"},
+			opts(compare.OrderedBy("n")),
+			[]string{"moved 4/0"},
 		},
 		{
 			"limit", table("n INT | k VARCHAR; 1|a; 2|b; 2|c; 2|d; 3|e"), table("n INT | k VARCHAR; 2|d; 2|c"),
-			opts(compare.OrderedBy("n"), compare.Limit(2)), []string{"missing 0/-1", "extra -1/0"},
+			opts(compare.OrderedBy("n"), compare.Limit(2)),
+			[]string{"missing 0/-1", "extra -1/0"},
 		},
 		{"span", people, people.Slice(0, 4), opts(compare.Offset(2), compare.Span(3)), []string{"too few rows -1/-1"}},
 		{"color", table("a INT | b INT; 1|2; 3|4"), table("a INT | b INT; 1|2; 3|5"), opts(compare.Color(true)), []string{"changed 1/1 b"}},
@@ -140,7 +144,8 @@ func cellFailures() []failure {
 		},
 		{
 			"unordered-map", table(`m MAP<VARCHAR, INT>; {"a": 1, "b": 2, "c": 3}`), table(`m MAP<VARCHAR, INT>; {"b": 5, "d": 4, "a": 1}`),
-			opts(compare.IgnoreElementOrder("m")), []string{"changed 0/0 m[1].value", "missing 0/0 m[2]", "extra 0/0 m[1]"},
+			opts(compare.IgnoreElementOrder("m")),
+			[]string{"changed 0/0 m[1].value", "missing 0/0 m[2]", "extra 0/0 m[1]"},
 		},
 		{
 			"times",
@@ -166,7 +171,8 @@ func schemaFailures() []failure {
 	return []failure{
 		{
 			"schema-one-of-forty", wide(func(int) string { return "BIGINT" }, zero),
-			wide(func(c int) string { return pick(c == 17, "INT", "BIGINT") }, zero), nil, []string{"schema -1/-1 col17"},
+			wide(func(c int) string { return pick(c == 17, "INT", "BIGINT") }, zero), nil,
+			[]string{"schema -1/-1 col17"},
 		},
 		{"schema-renamed", table("a INT; 1"), table("b INT; 1"), nil, []string{"schema -1/-1 a"}},
 		{"schema-order", table("a INT | b INT | `c d` INT; 1|2|3"), table("b INT | a INT | `c d` INT; 2|1|3"), nil, []string{"schema -1/-1"}},

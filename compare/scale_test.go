@@ -69,7 +69,9 @@ func TestManyShuffledRowsOfAnySchema(t *testing.T) {
 	const n = 5_000
 	for seed := range uint64(5) {
 		s := schema.MustNew(append(gen.Schema(seed).Columns(), schema.Column{Name: "noisy", Type: schema.Float64})...)
-		noise := func(lo, hi float64) *rowset.RowSet { return gen.RowSet(s, n, seed, gen.Column("noisy", gen.Range(lo, hi))) }
+		noise := func(lo, hi float64) *rowset.RowSet {
+			return gen.RowSet(s, n, seed, gen.Column("noisy", gen.Range(lo, hi)))
+		}
 		want, shuffle := noise(0, 1), rand.New(rand.NewPCG(seed, 2)).Perm(n)
 		assert.True(t, compare.Equal(want, want.Select(shuffle...).Compact(), compare.Unordered()), "seed %d", seed)
 

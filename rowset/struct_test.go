@@ -123,8 +123,11 @@ func TestGoMapsAreSortedByKey(t *testing.T) {
 		T map[time.Time]bool
 	}
 	got := rowset.MustFromStructs([]maps{{
-		map[string]bool{"b": true, "a": true}, map[uint8]bool{16: true, 9: true}, map[float64]bool{1: true, -2: true},
-		map[bool]bool{true: true, false: true}, map[time.Time]bool{time.Unix(16, 0): true, time.Unix(9, 0): true},
+		map[string]bool{"b": true, "a": true},
+		map[uint8]bool{16: true, 9: true},
+		map[float64]bool{1: true, -2: true},
+		map[bool]bool{true: true, false: true},
+		map[time.Time]bool{time.Unix(16, 0): true, time.Unix(9, 0): true},
 	}})
 	both := func(first, second any) any { return rowset.Map(first, true, second, true) }
 	compare.Require(t, rowset.NewBuilder(got.Schema()).

@@ -32,14 +32,14 @@ func TestDDLPrintsAsItParses(t *testing.T) {
 
 func TestDDLSpellings(t *testing.T) {
 	for ddl, want := range map[string]string{
-		"(a integer not null, b Dec(5), c numeric)":       "a INT NOT NULL, b DECIMAL(5,0), c DECIMAL(38,0)",
-		"a char(2), b character varying, c binary(4)":     "a VARCHAR(2), b VARCHAR, c VARBINARY(4)",
-		"a double precision NULL, \"b c\" bool,":          "a DOUBLE, `b c` BOOLEAN",
-		"a interval year, b interval hour to minute":      "a INTERVAL YEAR TO MONTH, b INTERVAL DAY TO SECOND",
-		"a timestamp with time zone":                      "a TIMESTAMP WITH TIME ZONE 'UTC'",
-		"a timestamp(6) without time zone":                "a TIMESTAMP",
-		"// one\r\na INT, /* two */ b INT -- three\n":     "a INT, b INT",
-		"( )":                                             "",
+		"(a integer not null, b Dec(5), c numeric)":   "a INT NOT NULL, b DECIMAL(5,0), c DECIMAL(38,0)",
+		"a char(2), b character varying, c binary(4)": "a VARCHAR(2), b VARCHAR, c VARBINARY(4)",
+		"a double precision NULL, \"b c\" bool,":      "a DOUBLE, `b c` BOOLEAN",
+		"a interval year, b interval hour to minute":  "a INTERVAL YEAR TO MONTH, b INTERVAL DAY TO SECOND",
+		"a timestamp with time zone":                  "a TIMESTAMP WITH TIME ZONE 'UTC'",
+		"a timestamp(6) without time zone":            "a TIMESTAMP",
+		"// one\r\na INT, /* two */ b INT -- three\n": "a INT, b INT",
+		"( )": "",
 	} {
 		s, err := schema.Parse(ddl)
 		require.NoError(t, err)

@@ -56,14 +56,14 @@ func refused(t *testing.T, kind error, text string, opts ...query.Option) *query
 
 func TestMalformedJSONGivesTheLine(t *testing.T) {
 	for text, line := range map[string]int{
-		"":                                       0,
-		"{\n\"queryType\": \"groupBy\",\n}":      2,
-		"{\n\"queryType\": 'groupBy'}":           2,
-		"{\"queryType\": \"groupBy\"}\n\n{}":     3,
-		"{\"filter\": null,\n\"filter\": null}":  2,
-		"{\n\n\"dataSource\": \"t":               3,
-		"{\"dataSource\": \"caf\xe9\"}":          1,
-		"\xff\xfe{\x00}\x00":                     1,
+		"":                                        0,
+		"{\n\"queryType\": \"groupBy\",\n}":       2,
+		"{\n\"queryType\": 'groupBy'}":            2,
+		"{\"queryType\": \"groupBy\"}\n\n{}":      3,
+		"{\"filter\": null,\n\"filter\": null}":   2,
+		"{\n\n\"dataSource\": \"t":                3,
+		"{\"dataSource\": \"caf\xe9\"}":           1,
+		"\xff\xfe{\x00}\x00":                      1,
 		"{\n// a comment\n\"dataSource\": \"t\"}": 2,
 	} {
 		assert.Equal(t, line, refused(t, query.ErrSyntax, text).Line, text)
@@ -122,10 +122,10 @@ func TestWhatOnlyDruidHasIsRefusedByName(t *testing.T) {
 func TestOnlyStrictRefusesUnknownProperties(t *testing.T) {
 	for properties, path := range map[string]string{
 		`"dimension": ["k"]`: "dimension",
-		`"filter": {"type": "selector", "dimension": "k", "valeu": "a"}`:                   "filter.valeu",
+		`"filter": {"type": "selector", "dimension": "k", "valeu": "a"}`:                    "filter.valeu",
 		`"dimensions": ["k"], "limitSpec": {"columns": [{"dimension": "k", "dir": "asc"}]}`: "limitSpec.columns[0].dir",
-		`"dataSource": {"type": "query", "query": {"queryType": "groupBy", "limit": 1}}`:   "dataSource.query.limit",
-		`"context": {"useCache": false, "finalise": false}`:                                "context.finalise",
+		`"dataSource": {"type": "query", "query": {"queryType": "groupBy", "limit": 1}}`:    "dataSource.query.limit",
+		`"context": {"useCache": false, "finalise": false}`:                                 "context.finalise",
 	} {
 		_, err := query.Parse([]byte(groupBy(properties)))
 		require.NoError(t, err)

@@ -102,6 +102,7 @@ func (p TupleFilter) check() *Error    { return checkNominal("nominalEntries", p
 func (p TupleCollapse) check() *Error  { return TupleFilter(p).check() }
 func (p TupleQuantiles) check() *Error { return checkPowerOfTwo("k", p.K, 2, 1<<15) }
 func (p ThetaEstimate) check() *Error  { return checkStdDevs("errorBoundsStdDev", p.ErrorBoundsStdDev) }
+
 func (p ThetaSetOp) check() *Error {
 	return cmp.Or(checkOperands(p.Fields), checkNominal("size", p.Size))
 }

@@ -14,12 +14,12 @@ import (
 )
 
 var typeNames = map[string]string{
-	"double precision":            "DOUBLE",
-	"NUMERIC( 9, 2 )":             "DECIMAL(9,2)",
-	"TIMESTAMPTZ(1)":              "TIMESTAMP(3) WITH TIME ZONE 'UTC'",
-	"SMALLINT[3][]":               "ARRAY<ARRAY<SMALLINT>>",
-	"MAP(VARCHAR, HUGEINT[])":     "MAP<VARCHAR, ARRAY<DECIMAL(38,0)>>",
-	`STRUCT("a"",b" DATE)[]`:      "ARRAY<STRUCT<`a\",b` DATE>>",
+	"double precision":             "DOUBLE",
+	"NUMERIC( 9, 2 )":              "DECIMAL(9,2)",
+	"TIMESTAMPTZ(1)":               "TIMESTAMP(3) WITH TIME ZONE 'UTC'",
+	"SMALLINT[3][]":                "ARRAY<ARRAY<SMALLINT>>",
+	"MAP(VARCHAR, HUGEINT[])":      "MAP<VARCHAR, ARRAY<DECIMAL(38,0)>>",
+	`STRUCT("a"",b" DATE)[]`:       "ARRAY<STRUCT<`a\",b` DATE>>",
 	`UNION("n" INTEGER, "s" ENUM)`: "UNION<n INT, s VARCHAR>",
 }
 

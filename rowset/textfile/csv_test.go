@@ -109,10 +109,14 @@ func TestReadCSV(t *testing.T) {
 		{"any order and case", "NAME ,Id\nAnn,1\n", typed("id INT, name VARCHAR"), "id INT | name VARCHAR\n1 | Ann"},
 		{"names that differ in case", "A,a\n1,2\n", typed("a INT, A INT"), "a INT | A INT\n2 | 1"},
 		{"header of numbers", "Sales\nland,2023\nNO,5\n", typed("land VARCHAR, `2023` INT"), "land VARCHAR | `2023` INT\nNO | 5"},
-		{"defaults", "a,b\n,\"\"\n", typed("a INT NOT NULL DEFAULT '4', b VARCHAR NOT NULL, c INT NOT NULL DEFAULT '5'"),
-			"a INT NOT NULL | b VARCHAR NOT NULL | c INT NOT NULL\n4 | \"\" | 5"},
-		{"typed spellings", "b,n,d,t,m\nY,12.0,2024-03-01 00:00:00,5:30 PM,\"+1,234.50\"\n", typed("b BOOLEAN, n INT, d DATE, t TIME, m DECIMAL(8,2)"),
-			"b BOOLEAN | n INT | d DATE | t TIME | m DECIMAL(8,2)\ntrue | 12 | 2024-03-01 | 17:30:00 | 1234.50"},
+		{
+			"defaults", "a,b\n,\"\"\n", typed("a INT NOT NULL DEFAULT '4', b VARCHAR NOT NULL, c INT NOT NULL DEFAULT '5'"),
+			"a INT NOT NULL | b VARCHAR NOT NULL | c INT NOT NULL\n4 | \"\" | 5",
+		},
+		{
+			"typed spellings", "b,n,d,t,m\nY,12.0,2024-03-01 00:00:00,5:30 PM,\"+1,234.50\"\n", typed("b BOOLEAN, n INT, d DATE, t TIME, m DECIMAL(8,2)"),
+			"b BOOLEAN | n INT | d DATE | t TIME | m DECIMAL(8,2)\ntrue | 12 | 2024-03-01 | 17:30:00 | 1234.50",
+		},
 		{"nested", "a\n\"[{\"\"n\"\": 1}]\"\n", typed("a ARRAY<STRUCT<n INT>>"), "a ARRAY<STRUCT<n INT>>\n[{n: 1}]"},
 
 		{"IgnoreUnknown", "x,a,\n1,2,3\n", typed("a INT", textfile.IgnoreUnknown()), "a INT\n2"},
@@ -133,12 +137,16 @@ func TestReadCSV(t *testing.T) {
 
 func TestCSVErrors(t *testing.T) {
 	checkErrors(t, textfile.CSV, []errorCase{
-		{"day or month", "n,d\n1,2024-01-01\n2,03/04/2024\n", nil, textfile.ErrAmbiguous,
-			`line 3, column "d": ambiguous: "03/04/2024" is 2024-04-03 with textfile.DayFirst, and 2024-03-04 with textfile.MonthFirst`},
+		{
+			"day or month", "n,d\n1,2024-01-01\n2,03/04/2024\n", nil, textfile.ErrAmbiguous,
+			`line 3, column "d": ambiguous: "03/04/2024" is 2024-04-03 with textfile.DayFirst, and 2024-03-04 with textfile.MonthFirst`,
+		},
 		{"columns of two minds", "a,b,c\n25/03/2024,03/25/2024,03/04/2024\n", nil, textfile.ErrAmbiguous, `column "c"`},
 		{"short year", "d\n3/4/24\n", typed("d DATE"), textfile.ErrAmbiguous, "year of two digits"},
-		{"fraction or thousands", "a;b\n1.234;x\n", nil, textfile.ErrAmbiguous,
-			`line 2, column "a": ambiguous: "1.234" is 1.234 with textfile.DecimalPoint, and 1234 with textfile.DecimalComma`},
+		{
+			"fraction or thousands", "a;b\n1.234;x\n", nil, textfile.ErrAmbiguous,
+			`line 2, column "a": ambiguous: "1.234" is 1.234 with textfile.DecimalPoint, and 1234 with textfile.DecimalComma`,
+		},
 		{"totals", "k,n\na,1\nb,2\nTotal,3\n", nil, textfile.ErrAmbiguous, "line 4: ambiguous: the last row looks like totals"},
 		{"title above numbers", "Sales,,\nland,2023,2024\nNO,1,2\n", nil, textfile.ErrAmbiguous, "textfile.SkipLines"},
 

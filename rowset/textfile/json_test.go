@@ -20,20 +20,29 @@ func TestReadJSON(t *testing.T) {
 		{"array", "[\n{\"a\": 1,\n\"b\": \"é\"},\n{\"a\": 2}\n]", nil, twoRows},
 		{"no rows", "[]", typed("a INT"), "a INT"},
 		{"64 bits", `{"a": 9223372036854775807, "b": 18446744073709551615}`, nil, "a BIGINT | b UINT8\n9223372036854775807 | 18446744073709551615"},
-		{"strings stay strings", `{"a": "12", "b": "true", "c": "", "d": "NaN"}`, nil,
-			"a VARCHAR | b VARCHAR | c VARCHAR | d VARCHAR\n" + `"12" | "true" | "" | "NaN"`},
+		{
+			"strings stay strings", `{"a": "12", "b": "true", "c": "", "d": "NaN"}`, nil,
+			"a VARCHAR | b VARCHAR | c VARCHAR | d VARCHAR\n" + `"12" | "true" | "" | "NaN"`,
+		},
 		{"non-finite", `{"a": "-Infinity"} {"a": 1}`, nil, "a DOUBLE\n-Inf\n1"},
 		{"times", `{"d": "2024-03-01", "t": "2024-03-01T10:00:00+01:00"}`, nil, "d DATE | t TIMESTAMP\n2024-03-01 | 2024-03-01T09:00:00Z"},
 		{"mixed scalars", `{"a": 1.50} {"a": true} {"a": "x"}`, nil, "a VARCHAR\n\"1.50\"\n\"true\"\nx"},
 		{"multi-value", `{"a": "x"} {"a": ["y", null]} {"a": []} {"a": "z"} {}`, nil, "a ARRAY<VARCHAR>\n[x]\n[y, NULL]\n[]\n[z]\nNULL"},
-		{"nested", `{"o": [{"n": 1}, null]} {"o": [{"m": [[2.5]]}, {}]}`, nil,
-			"o ARRAY<STRUCT<n BIGINT, m ARRAY<ARRAY<DOUBLE>>>>\n[{1, NULL}, NULL]\n[{NULL, [[2.5]]}, {NULL, NULL}]"},
-		{"given types", `{"n": "12", "b": 1, "x": "AP8", "m": {"1": 2, "1": 3}, "u": {"s": "x"}}`,
+		{
+			"nested", `{"o": [{"n": 1}, null]} {"o": [{"m": [[2.5]]}, {}]}`, nil,
+			"o ARRAY<STRUCT<n BIGINT, m ARRAY<ARRAY<DOUBLE>>>>\n[{1, NULL}, NULL]\n[{NULL, [[2.5]]}, {NULL, NULL}]",
+		},
+		{
+			"given types", `{"n": "12", "b": 1, "x": "AP8", "m": {"1": 2, "1": 3}, "u": {"s": "x"}}`,
 			typed("n INT, b BOOLEAN, x VARBINARY, m MAP<INT, INT>, u UNION<i INT, s VARCHAR>, d INT NOT NULL DEFAULT '4'"),
-			"n INT | b BOOLEAN | x VARBINARY | m MAP<INT, INT> | u UNION<i INT, s VARCHAR> | d INT NOT NULL\n" + `12 | true | 0x00ff | {1: 2, 1: 3} | s("x") | 4`},
+			"n INT | b BOOLEAN | x VARBINARY | m MAP<INT, INT> | u UNION<i INT, s VARCHAR> | d INT NOT NULL\n" + `12 | true | 0x00ff | {1: 2, 1: 3} | s("x") | 4`,
+		},
 		{"IgnoreUnknown", `{"x": [1], "o": {"y": {}, "n": 1}}`, typed("o STRUCT<n INT>", textfile.IgnoreUnknown()), "o STRUCT<n INT>\n{1}"},
-		{"PartialSchema", `{"n": 1, "u": {"i": 1}} {"u": {"s": {"k": 2}}}`, options{textfile.PartialSchema(schema.MustParse("u UNION<i INT, s MAP<VARCHAR, INT>>"))},
-			"u UNION<i INT, s MAP<VARCHAR, INT>> | n BIGINT\ni(1) | 1\n" + `s({"k": 2}) | NULL`},
+		{
+			"PartialSchema", `{"n": 1, "u": {"i": 1}} {"u": {"s": {"k": 2}}}`,
+			options{textfile.PartialSchema(schema.MustParse("u UNION<i INT, s MAP<VARCHAR, INT>>"))},
+			"u UNION<i INT, s MAP<VARCHAR, INT>> | n BIGINT\ni(1) | 1\n" + `s({"k": 2}) | NULL`,
+		},
 	})
 }
 

@@ -62,14 +62,14 @@ func passes(t *testing.T, caseJSON string, got *rowset.RowSet, err error) bool {
 func TestCheckTellsWrongAnswers(t *testing.T) {
 	got := rowset.MustParse("n BIGINT | x ARRAY<DOUBLE>\n 1 | [0.5]\n 2 | [NaN]")
 	for caseJSON, right := range map[string]bool{
-		`{"rows": [[2, ["NaN"]], [1, [0.5000001]]]}`:              true,
-		`{"rows": [[1, {"any": true}], [2, ["NaN"]]]}`:            true,
-		`{"rows": [[2, ["NaN"]], [1, [0.5]]], "ordered": true}`:   false,
-		`{"rows": [[1, [0.5001]], [2, ["NaN"]]]}`:                 false,
-		`{"rows": [["1", [0.5]], [2, ["NaN"]]]}`:                  false,
+		`{"rows": [[2, ["NaN"]], [1, [0.5000001]]]}`:               true,
+		`{"rows": [[1, {"any": true}], [2, ["NaN"]]]}`:             true,
+		`{"rows": [[2, ["NaN"]], [1, [0.5]]], "ordered": true}`:    false,
+		`{"rows": [[1, [0.5001]], [2, ["NaN"]]]}`:                  false,
+		`{"rows": [["1", [0.5]], [2, ["NaN"]]]}`:                   false,
 		`{"rows": [[1, [0.5]], [2, ["NaN"]], [3, {"any": true}]]}`: false,
-		`{"rows": [[1, [0.5]]]}`:                                  false,
-		`{"error": "disk"}`:                                       false,
+		`{"rows": [[1, [0.5]]]}`:                                   false,
+		`{"error": "disk"}`:                                        false,
 	} {
 		assert.Equal(t, right, passes(t, caseJSON, got, nil), caseJSON)
 	}

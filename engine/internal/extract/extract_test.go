@@ -86,8 +86,8 @@ func TestTimeFunctions(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const table = "id INT | in VARCHAR\n 1 | a"
 	for fn, message := range map[string]string{
-		`"regex", "expr": "(a)\\1"`:                                      "regex extraction function",
-		`"regex", "expr": "a"`:                                           "has no group 1",
+		`"regex", "expr": "(a)\\1"`: "regex extraction function",
+		`"regex", "expr": "a"`:      "has no group 1",
 		`"cascade", "extractionFns": [{"type": "partial", "expr": "("}]`: "(",
 		`"stringFormat", "format": "%d"`:                                 "%d",
 		`"timeFormat", "timeZone": "Mars/Olympus"`:                       "Mars/Olympus",

@@ -32,12 +32,12 @@ func TestHaving(t *testing.T) {
 		`"equalTo", "aggregation": "d", "value": 0`:                    {1},
 		`"equalTo", "aggregation": "d", "value": null`:                 {0},
 
-		`"dimSelector", "dimension": "k", "value": ""`:                                   {0, 1},
-		`"dimSelector", "dimension": "l", "value": "5"`:                                  {2},
+		`"dimSelector", "dimension": "k", "value": ""`:                                     {0, 1},
+		`"dimSelector", "dimension": "l", "value": "5"`:                                    {2},
 		`"dimSelector", "dimension": "k", "value": "B", "extractionFn": {"type": "upper"}`: {3},
 
 		`"not", "havingSpec": ` + above1: {0, 1},
-		`"filter", "filter": {"type": "not", "field": {"type": "expression", "expression": "l > 1"}}`: {1},
+		`"filter", "filter": {"type": "not", "field": {"type": "expression", "expression": "l > 1"}}`:  {1},
 		`"and", "havingSpecs": [` + above1 + `, {"type": "lessThan", "aggregation": "d", "value": 3}]`: {2},
 		`"or", "havingSpecs": [` + above1 + `, {"type": "dimSelector", "dimension": "k"}]`:             {0, 1, 2, 3},
 		`"and", "havingSpecs": []`: {0, 1, 2, 3},
