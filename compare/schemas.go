@@ -88,7 +88,7 @@ func (p *planner) pairMembers(n *node, path schema.Path, want, got *schema.Schem
 	paired := make([]bool, got.Len())
 	for w, g := range partners {
 		column := want.At(w)
-		at := append(path, schema.Step{Name: column.Name})
+		at := slices.Concat(path, schema.Path{{Name: column.Name}})
 		if g == unset {
 			p.note(at, column.Type, nil, "", "missing, want %s", typeText(column.Type, false))
 			continue

@@ -69,10 +69,10 @@ func (t *table) addContext(from, to, shift int32) {
 }
 
 func (t *table) addEdit(e edit) {
-	switch w, g := e.rows[wantSide], e.rows[gotSide]; {
-	case e.kind == KindChanged:
+	switch w, g := e.rows[wantSide], e.rows[gotSide]; e.kind {
+	case KindChanged:
 		t.addChanged(e)
-	case e.kind == KindMoved:
+	case KindMoved:
 		t.add('~', t.row(e, wantSide), w, g)
 	default:
 		t.add("-+"[e.side()], t.row(e, e.side()), w, g)

@@ -20,7 +20,7 @@ func TestBuilderTakesNestedValues(t *testing.T) {
 		AddRow(rowset.Array(rowset.Tuple(1), nil), rowset.Map("z", 1, "a", nil), rowset.Union("n", 2)).
 		AddRow(rowset.Array(), rowset.Map(), nil).
 		MustBuild())
-	assert.Panics(t, func() { rowset.Map("key") })
+	assert.Panics(t, func() { rowset.Map("key") }) //nolint:staticcheck // the odd argument is the point
 }
 
 func TestBuilderKeepsTheRowsBeforeABadOne(t *testing.T) {

@@ -41,19 +41,19 @@ func (c *Column) newChild(def schema.Column, on *level) (*Column, error) {
 }
 
 func (c *Column) newStore() store {
-	switch t := c.def.Type; {
-	case c.kind == schema.KindTuple:
+	switch c.kind {
+	case schema.KindTuple:
 		return &tuple{column: c}
-	case c.kind == schema.KindUnion:
+	case schema.KindUnion:
 		return &union{tuple: tuple{column: c}}
-	case c.kind == schema.KindArray, c.kind == schema.KindMap:
+	case schema.KindArray, schema.KindMap:
 		return newArray(c)
-	case c.kind == schema.KindString, c.kind == schema.KindBinary:
+	case schema.KindString, schema.KindBinary:
 		return newBlob(c)
-	case c.kind == schema.KindBool:
+	case schema.KindBool:
 		return newBools(c)
 	default:
-		return fixedStores[slices.IndexFunc(fixedStores, func(s fixedStore) bool { return s.stores(t) })].make(c)
+		return fixedStores[slices.IndexFunc(fixedStores, func(s fixedStore) bool { return s.stores(c.def.Type) })].make(c)
 	}
 }
 

@@ -71,7 +71,7 @@ func CutQuoted(text string) (content, rest string, ok bool) {
 }
 
 func cutEscape(dst []byte, text string) (_ []byte, rest string, ok bool) {
-	if len(text) > 1 && strings.Contains("`'\"", text[1:2]) {
+	if len(text) > 1 && strings.ContainsAny(text[1:2], "`'\"") {
 		return append(dst, text[1]), text[2:], true
 	}
 	r, multibyte, rest, err := strconv.UnquoteChar(text, 0)

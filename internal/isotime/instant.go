@@ -76,7 +76,7 @@ func ParseClock(text string) (time.Duration, error) {
 func ParseInstant(text string) (seconds, nanos int64, err error) {
 	days, rest, ok := cutDate(text)
 	var clock time.Duration
-	if ok && rest != "" && strings.Contains("Tt ", rest[:1]) {
+	if ok && rest != "" && strings.ContainsAny(rest[:1], "Tt ") {
 		clock, rest, ok = cutClock(rest[1:])
 	}
 	offset, zoned := parseOffset(strings.TrimPrefix(rest, " "))

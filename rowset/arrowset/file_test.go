@@ -47,7 +47,8 @@ func TestLongFileComesInBatchesThatOutliveTheNext(t *testing.T) {
 		require.Greater(t, len(batches), 1)
 		compare.Require(t, want, collect(t, rowset.Stream(batches...)))
 
-		for range f.read(file) {
+		for _, err := range f.read(file) {
+			require.NoError(t, err)
 			break // the stream must stop when asked
 		}
 		_, err := rowset.Collect(f.read(file, arrowset.MaxBufferBytes(1000)))
@@ -163,7 +164,7 @@ func TestAnotherFormatIsAnError(t *testing.T) {
 func TestFileCutShortIsAnError(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format) {
 		file, accepted := f.encode(t, small), 0
-		for n := range len(file) {
+		for n := range file {
 			if _, err := rowset.Collect(f.read(file[:n])); err == nil {
 				accepted++
 			}

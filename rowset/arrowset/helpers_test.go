@@ -16,7 +16,6 @@ import (
 var (
 	int8s   = arrow.PrimitiveTypes.Int8
 	int32s  = arrow.PrimitiveTypes.Int32
-	int64s  = arrow.PrimitiveTypes.Int64
 	utf8s   = arrow.BinaryTypes.String
 	seconds = arrow.FixedWidthTypes.Duration_s
 )
@@ -27,7 +26,7 @@ func field(name string, dt arrow.DataType) arrow.Field {
 
 func fromJSON(t testing.TB, dt arrow.DataType, values string) arrow.Array {
 	t.Helper()
-	column, _, err := array.FromJSON(memory.DefaultAllocator, dt, strings.NewReader(values), array.WithUseNumber())
+	column, _, err := array.FromJSON(memory.DefaultAllocator, dt, strings.NewReader(values))
 	require.NoError(t, err)
 	return column
 }

@@ -85,7 +85,8 @@ func TestCheckLeavesRoomForUniqueValues(t *testing.T) {
 func TestCheckCutsStreams(t *testing.T) {
 	untilEmpty := func(in iter.Seq2[*rowset.RowSet, error]) (*rowset.RowSet, error) {
 		var batches []*rowset.RowSet
-		for batch := range in {
+		for batch, err := range in {
+			require.NoError(t, err)
 			if batches = append(batches, batch); batch.Len() == 0 {
 				break
 			}

@@ -128,7 +128,10 @@ func ExampleLayouts() {
 func ExampleStreams() {
 	for name, stream := range gen.Streams(gen.RowSet(orders, 5, 1)) {
 		var lengths []int
-		for batch := range stream {
+		for batch, err := range stream {
+			if err != nil {
+				panic(err)
+			}
 			lengths = append(lengths, batch.Len())
 		}
 		fmt.Println(name, lengths)

@@ -112,7 +112,8 @@ func TestStreamsCutAsTheirNamesSay(t *testing.T) {
 	lengths := func(rs *rowset.RowSet) map[string][]int {
 		all := map[string][]int{}
 		for name, stream := range gen.Streams(rs) {
-			for batch := range stream {
+			for batch, err := range stream {
+				require.NoError(t, err)
 				all[name] = append(all[name], batch.Len())
 			}
 		}

@@ -81,8 +81,8 @@ func Cardinality(n int) Option {
 	return Option{name: "Cardinality", suits: anyType, apply: func(c *config) { c.cardinality, c.unique = n, false }}
 }
 
-// Unique, inside [Column], lets no value but NULL repeat. Generating panics if
-// the type or range has too few values.
+// Unique lets no value of a [Column] repeat, other than NULL. Generating panics
+// if the type or range has too few values.
 func Unique() Option {
 	return Option{name: "Unique", suits: anyType, columnOnly: true, apply: func(c *config) { c.cardinality, c.unique = 0, true }}
 }
@@ -96,7 +96,7 @@ func Skew(exponent float64) Option {
 	return Option{name: "Skew", suits: anyType, apply: func(c *config) { c.skew = exponent }}
 }
 
-// Range, inside [Column], keeps a number, date, time or timestamp from lo to hi,
+// Range keeps a [Column] of numbers, dates, times or timestamps from lo to hi,
 // both included. They are any Go values that a writer takes for the column.
 func Range(lo, hi any) Option {
 	need(lo != nil && hi != nil, "Range(%v, %v) needs both bounds", lo, hi)
@@ -107,7 +107,7 @@ func Range(lo, hi any) Option {
 	}
 }
 
-// OneOf, inside [Column], draws from the given values: any that a writer takes
+// OneOf draws a [Column] from the given values: any that a writer takes
 // for the column. NULL comes from [NullRate], and is not one of them.
 func OneOf(values ...any) Option {
 	need(len(values) > 0, "OneOf needs at least one value")
@@ -138,7 +138,7 @@ func Elements(lo, hi int) Option {
 	}
 }
 
-// Ascending, inside [Column], sorts the rows by a top-level column, with NULL
+// Ascending sorts the rows by a top-level [Column], with NULL
 // first and NaN last. Further sorted columns break ties, in the order given.
 func Ascending() Option { return sorted("Ascending", 1) }
 

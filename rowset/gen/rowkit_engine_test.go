@@ -20,7 +20,10 @@ func spilling(t *testing.T, q query.GroupBy, spills *int64) func(stream) (*rowse
 	e := engine.New(engine.Config{Threads: 2, SpillDir: t.TempDir()})
 	return func(in stream) (*rowset.RowSet, error) {
 		var segments []*rowset.RowSet
-		for batch := range in {
+		for batch, err := range in {
+			if err != nil {
+				return nil, err
+			}
 			segments = append(segments, batch)
 		}
 		if err := e.Register("sales", segments...); err != nil {

@@ -53,7 +53,7 @@ func TestTheLoaderKeepsRowsThroughOverflows(t *testing.T) {
 		harvest()
 		return rowset.Hyper(batches...)
 	}
-	smallRows := append(anyValues, gen.MaxDepth(2), gen.Elements(0, 2), gen.Length(0, 4))
+	smallRows := append([]gen.Option{gen.MaxDepth(2), gen.Elements(0, 2), gen.Length(0, 4)}, anyValues...)
 	eachSchema(t, smallRows, func(t *testing.T, s *schema.Schema, options ...gen.Option) {
 		gen.Check(t, s, load, identity, options...)
 	})

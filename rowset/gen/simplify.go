@@ -154,7 +154,10 @@ func simplifyNumber(d decimal.Decimal, holds func(decimal.Decimal) bool) {
 	}
 	digits := size.NumDigits() + int(size.Exponent()) // before the point
 	if !size.IsInteger() || digits > mostDigits {
-		for kept := 1; kept < size.NumDigits() && !holdsSize(size.RoundDown(int32(kept-digits))); kept++ {
+		for kept := 1; kept < size.NumDigits(); kept++ {
+			if holdsSize(size.RoundDown(int32(kept - digits))) {
+				break
+			}
 		}
 		return
 	}

@@ -79,7 +79,7 @@ func (c config) insert(table string, rs *rowset.RowSet, first int) (s statement,
 		s.add(comma(end - first))
 		err := s.addRow(rs, end)
 		if end > first && (err != nil || len(s.parameters) > maxParameters) {
-			return before, end, nil
+			return before, end, nil //nolint:nilerr // the bad row starts the next statement, which reports it
 		} else if err != nil {
 			return s, end, err
 		}

@@ -45,7 +45,7 @@ func newCSVParser(text io.Reader, src *source) (*csvParser, error) {
 		err = p.scan()
 	}
 	switch p.headerLine = p.line; {
-	case errors.Is(err, io.EOF) && !(src.noHeader && src.exact):
+	case errors.Is(err, io.EOF) && (!src.noHeader || !src.exact):
 		return nil, causef(ErrColumns, "the file is empty; want a header, then rows")
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
@@ -71,7 +71,7 @@ func (p *csvParser) findLayout() layout {
 		i++
 	}
 	p.fill()
-	if rest, ok := strings.CutPrefix(p.text, "sep="); ok && len(rest) > 1 && strings.Contains(delimiters, rest[:1]) && strings.Contains("\r\n", rest[1:2]) {
+	if rest, ok := strings.CutPrefix(p.text, "sep="); ok && len(rest) > 1 && strings.ContainsAny(rest[:1], delimiters) && strings.ContainsAny(rest[1:2], "\r\n") {
 		o.delimiter = cmp.Or(o.delimiter, rest[0])
 		p.skipLine()
 	}

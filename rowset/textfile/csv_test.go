@@ -152,7 +152,7 @@ func TestCSVErrors(t *testing.T) {
 
 		{"empty", "\n", nil, textfile.ErrColumns, "the file is empty"},
 		{"name used twice", "a,a\n", nil, textfile.ErrColumns, `line 1: wrong columns: the header has "a" twice`},
-		{"unknown column", "id,nmae\n", typed("id INT, name VARCHAR"), textfile.ErrColumns, `"nmae" is not among ["id" "name"]`},
+		{"unknown column", "id,naem\n", typed("id INT, name VARCHAR"), textfile.ErrColumns, `"naem" is not among ["id" "name"]`},
 		{"missing column", "id\n", typed("id INT, name VARCHAR"), textfile.ErrColumns, `the header lacks "name"`},
 		{"value with no name", "id,\n1,x\n", typed("id INT"), textfile.ErrColumns, `line 2: wrong columns: "column2" is not among`},
 

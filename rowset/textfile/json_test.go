@@ -57,7 +57,7 @@ func TestJSONErrors(t *testing.T) {
 	}
 	const items = "items ARRAY<STRUCT<sku VARCHAR NOT NULL, qty TINYINT>>"
 	checkErrors(t, textfile.JSONLines, []errorCase{
-		{"misspelt key", "{}\n" + `{"nmae": "x"}`, typed("name VARCHAR"), textfile.ErrColumns, `line 2: wrong columns: "nmae" is not among ["name"]`},
+		{"misspelt key", "{}\n" + `{"naem": "x"}`, typed("name VARCHAR"), textfile.ErrColumns, `line 2: wrong columns: "naem" is not among ["name"]`},
 		{"misspelt member", `{"items": [{"sku": "a"}, {"skew": "b"}]}`, typed(items), textfile.ErrColumns, `column "items[1]": wrong columns: "skew"`},
 		{"key used twice", `{"a": 1, "a": 2}`, nil, textfile.ErrColumns, `the object has "a" twice`},
 		{"nothing to infer from", "", nil, textfile.ErrColumns, "no rows"},

@@ -73,7 +73,7 @@ func isMissing(text string) bool {
 // not count, so that adding one can always be undone.
 func isFormula(text string) bool {
 	text = strings.TrimLeft(text, "' ")
-	return text != "" && strings.Contains("=+-@\t\r", text[:1])
+	return text != "" && strings.ContainsAny(text[:1], "=+-@\t\r")
 }
 
 func unescapeFormula(text string) string {

@@ -31,7 +31,8 @@ func (s *search) solve(c cluster, axes []axis) {
 		}
 	}
 	v.pairByRank()
-	for !v.local.Saturated() && v.augment(v.layers()) {
+	for grew := true; grew && !v.local.Saturated(); {
+		grew = v.augment(v.layers())
 	}
 	for w, g := range v.local.OfWant {
 		if g != None {

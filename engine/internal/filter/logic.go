@@ -1,6 +1,9 @@
 package filter
 
 import (
+	"bytes"
+	"unsafe"
+
 	"github.com/rowkit/rowkit/engine/internal/block"
 	"github.com/rowkit/rowkit/engine/query"
 )
@@ -96,13 +99,9 @@ func (j *junction) judge(b *block.Block) ([]block.Truth, error) {
 	return truths, nil
 }
 
-func count(truths []block.Truth, wanted block.Truth) (n int) {
-	for _, t := range truths {
-		if t == wanted {
-			n++
-		}
-	}
-	return n
+// count views the truths as bytes, which the library counts many at a time.
+func count(truths []block.Truth, wanted block.Truth) int {
+	return bytes.Count(unsafe.Slice((*byte)(unsafe.SliceData(truths)), len(truths)), []byte{byte(wanted)})
 }
 
 // tables holds "and" and "or" by their decisive value, indexed by a*4 + b.

@@ -202,7 +202,7 @@ func (t *translator) escape(inClass bool) error {
 		}
 	case token[0] == 'k' || '1' <= token[0] && token[0] <= '9':
 		return javaOnly(`a backreference (\` + token + ")")
-	case strings.Contains("GHNRVXZ", token):
+	case strings.ContainsAny(token[:1], "GHNRVXZ"):
 		return javaOnly(`the escape \` + token)
 	default:
 		t.out.WriteString(`\` + token)
