@@ -74,11 +74,13 @@ func Parse(text string) (*RowSet, error) {
 // MustParse is like [Parse], but panics on an error.
 func MustParse(text string) *RowSet { return must(Parse(text)) }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // contentLines yields the header and the rows, trimmed, with their line numbers.
 func contentLines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number := 0
-		for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))) {
 			number++
 			line = strings.TrimSpace(line)
 			isBlank, isComment := strings.Trim(line, "| \t") == "", line == "#" || strings.HasPrefix(line, "# ")

@@ -59,6 +59,7 @@ func TestTablesAsPeopleTypeThem(t *testing.T) {
 	for _, text := range []string{
 		"s VARCHAR|`a|b` INT\n#en, too|null\n-|2",
 		"\ufeff\r\n\ts varchar | `a|b` int\r\n\r\n  '#en, too' | Null \r\n \"-\" | +2.0\r\n",
+		"s varchar | `a|b` int\r'#en, too' | Null\r\"-\" | 2\r",
 		"| s VARCHAR | `a|b` INT |\n|:-|-:|\n| #en, too | NULL |\n| - | 2 |",
 		"+---+---+\n| s VARCHAR | `a|b` INT |\n+===+===+\n# a comment\n#\n#en, too | NULL\n- | 2\n+---+---+",
 		"Edits by channel\n\ns VARCHAR | `a|b` INT\n#en, too | NULL\n- | 2",
