@@ -68,14 +68,16 @@ func schemaLines(mismatches []mismatch, shown int) []string {
 		} else if i < shown {
 			lines = append(lines, fmt.Sprintf("column %s: %s", pathText(m.Path), m.text))
 		}
-		if remedy := "compare." + m.remedy + "()"; !slices.Contains(remedies, remedy) {
-			remedies = append(remedies, remedy)
+		for _, option := range m.remedies {
+			if remedy := "compare." + option + "()"; !slices.Contains(remedies, remedy) {
+				remedies = append(remedies, remedy)
+			}
 		}
 	}
 	if len(mismatches) > shown {
 		lines = append(lines, fmt.Sprintf("%s and %d more", ellipsis, len(mismatches)-shown))
 	}
-	if !slices.ContainsFunc(mismatches, func(m mismatch) bool { return m.remedy == "" }) {
+	if !slices.ContainsFunc(mismatches, func(m mismatch) bool { return m.remedies == nil }) {
 		lines[0] += "; to accept that, use " + strings.Join(remedies, " and ")
 	}
 	return lines

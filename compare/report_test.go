@@ -174,6 +174,7 @@ func schemaFailures() []failure {
 			wide(func(c int) string { return pick(c == 17, "INT", "BIGINT") }, zero), nil,
 			[]string{"schema -1/-1 col17"},
 		},
+		{"schema-two-remedies", table("a INT; 1"), table("a BIGINT NOT NULL; 1"), nil, []string{"schema -1/-1 a"}},
 		{"schema-renamed", table("a INT; 1"), table("b INT; 1"), nil, []string{"schema -1/-1 a"}},
 		{"schema-order", table("a INT | b INT | `c d` INT; 1|2|3"), table("b INT | a INT | `c d` INT; 2|1|3"), nil, []string{"schema -1/-1"}},
 		{

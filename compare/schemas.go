@@ -13,8 +13,8 @@ import (
 // mismatch is a difference between the schemas, with its wording.
 type mismatch struct {
 	Difference
-	text   string
-	remedy string // the option that would accept it, if there is one
+	text     string
+	remedies []string // the options that would accept it, if there are any
 }
 
 // fit tells a plan where the actual schema keeps each column, and how it stores
@@ -31,9 +31,9 @@ type planner struct {
 	mismatches []mismatch
 }
 
-func (p *planner) note(path schema.Path, want, got any, remedy, format string, args ...any) {
+func (p *planner) note(path schema.Path, want, got any, remedies []string, format string, args ...any) {
 	d := Difference{Kind: KindSchema, WantRow: noRow, GotRow: noRow, Path: slices.Clone(path), Want: want, Got: got}
-	p.mismatches = append(p.mismatches, mismatch{d, fmt.Sprintf(format, args...), remedy})
+	p.mismatches = append(p.mismatches, mismatch{d, fmt.Sprintf(format, args...), remedies})
 }
 
 func (p *planner) pairTypes(n *node, path schema.Path, want, got schema.Type) {
@@ -46,13 +46,14 @@ func (p *planner) pairTypes(n *node, path schema.Path, want, got schema.Type) {
 
 	nullsAgree := p.anyNullability || want.IsNullable() == got.IsNullable()
 	if typesAgree := alike || n.mixed && p.anyWidth; !typesAgree || !nullsAgree {
-		remedy := ""
-		if typesAgree {
-			remedy = "IgnoreNullability"
-		} else if n.mixed {
-			remedy = "IgnoreNumericWidth"
+		var remedies []string
+		if !typesAgree && n.mixed {
+			remedies = append(remedies, "IgnoreNumericWidth")
 		}
-		p.note(path, want, got, remedy, "want %s, got %s", typeText(want, alike), typeText(got, alike))
+		if !nullsAgree && (alike || n.mixed) {
+			remedies = append(remedies, "IgnoreNullability")
+		}
+		p.note(path, want, got, remedies, "want %s, got %s", typeText(want, alike), typeText(got, alike))
 	}
 	switch {
 	case !alike:
@@ -90,23 +91,23 @@ func (p *planner) pairMembers(n *node, path schema.Path, want, got *schema.Schem
 		column := want.At(w)
 		at := slices.Concat(path, schema.Path{{Name: column.Name}})
 		if g == unset {
-			p.note(at, column.Type, nil, "", "missing, want %s", typeText(column.Type, false))
+			p.note(at, column.Type, nil, nil, "missing, want %s", typeText(column.Type, false))
 			continue
 		}
 		if name := got.At(g).Name; name != column.Name && !p.anyNames {
-			p.note(at, column.Name, name, "IgnoreNames", "want the name %q, got %q", column.Name, name)
+			p.note(at, column.Name, name, []string{"IgnoreNames"}, "want the name %q, got %q", column.Name, name)
 		}
 		p.pairTypes(n.children[w], at, column.Type, got.At(g).Type)
 		n.children[w].position, order, paired[g] = [2]int{w, g}, append(order, g), true
 	}
 	for g, column := range got.Columns() {
 		if !paired[g] {
-			p.note(append(path, schema.Step{Name: column.Name}), nil, column.Type, "", "extra, got %s", typeText(column.Type, false))
+			p.note(append(path, schema.Step{Name: column.Name}), nil, column.Type, nil, "extra, got %s", typeText(column.Type, false))
 		}
 	}
 	if !p.anyColumnOrder && !slices.IsSorted(order) {
 		wantText, gotText := clipPair(nameList(want), nameList(got), longestValue)
-		p.note(path, want.Names(), got.Names(), "IgnoreColumnOrder", "want the order (%s), got (%s)", wantText, gotText)
+		p.note(path, want.Names(), got.Names(), []string{"IgnoreColumnOrder"}, "want the order (%s), got (%s)", wantText, gotText)
 	}
 }
 

@@ -25,6 +25,11 @@ type diffCommand struct {
 	Abs       float64  `placeholder:"X" help:"Let floats differ by at most X."`
 	Rel       float64  `placeholder:"X" help:"Let floats differ by at most X times the larger."`
 
+	IgnoreNames        bool `help:"Pair columns by position."`
+	IgnoreColumnOrder  bool `help:"Pair columns by name."`
+	IgnoreNullability  bool `help:"Accept types that differ in NOT NULL."`
+	IgnoreNumericWidth bool `help:"Compare by value integers, decimals or floats of different widths."`
+
 	Read readFlags `embed:"" group:"Reading CSV, TSV and JSON"`
 }
 
@@ -41,11 +46,11 @@ Examples:
 func (cmd *diffCommand) Validate() error { return cmd.Read.checkSchemaUsed(cmd.Want, cmd.Got) }
 
 func (cmd *diffCommand) Run(c *console) error {
-	want, got, err := cmd.read()
+	want, got, err := cmd.read(c.warn)
 	if err != nil {
 		return err
 	}
-	report, err := compare.New(want, append(cmd.options(), compare.Color(isTerminal(c.out)))...).Report(got)
+	report, err := compare.New(want, append(cmd.options(), compare.Color(canDraw(c.out)))...).Report(got)
 	if err != nil || report.Equal() {
 		return err
 	}
@@ -58,33 +63,31 @@ func (cmd *diffCommand) Run(c *console) error {
 }
 
 func (cmd *diffCommand) options() (opts []compare.Option) {
-	if cmd.Unordered {
-		opts = append(opts, compare.Unordered())
-	}
-	if cmd.Key != nil {
-		opts = append(opts, compare.Key(cmd.Key...))
-	}
-	if cmd.OrderedBy != nil {
-		opts = append(opts, compare.OrderedBy(cmd.OrderedBy...))
-	}
-	if cmd.Ignore != nil {
-		opts = append(opts, compare.Ignore(cmd.Ignore...))
-	}
-	if cmd.Abs != 0 {
-		opts = append(opts, compare.Absolute(cmd.Abs))
-	}
-	if cmd.Rel != 0 {
-		opts = append(opts, compare.Relative(cmd.Rel))
-	}
-	if isTypeless(cmd.Want) || isTypeless(cmd.Got) {
-		opts = append(opts, compare.IgnoreNullability()) // such a file declares none
+	for _, flag := range []struct {
+		given  bool
+		option compare.Option
+	}{
+		{cmd.Unordered, compare.Unordered()},
+		{cmd.Key != nil, compare.Key(cmd.Key...)},
+		{cmd.OrderedBy != nil, compare.OrderedBy(cmd.OrderedBy...)},
+		{cmd.Ignore != nil, compare.Ignore(cmd.Ignore...)},
+		{cmd.Abs != 0, compare.Absolute(cmd.Abs)},
+		{cmd.Rel != 0, compare.Relative(cmd.Rel)},
+		{cmd.IgnoreNames, compare.IgnoreNames()},
+		{cmd.IgnoreColumnOrder, compare.IgnoreColumnOrder()},
+		{cmd.IgnoreNumericWidth, compare.IgnoreNumericWidth()},
+		{cmd.IgnoreNullability || isTypeless(cmd.Want) || isTypeless(cmd.Got), compare.IgnoreNullability()}, // such a file declares none
+	} {
+		if flag.given {
+			opts = append(opts, flag.option)
+		}
 	}
 	return opts
 }
 
 // read reads both files, with the same types where a file leaves that open.
-func (cmd *diffCommand) read() (want, got *rowset.RowSet, err error) {
-	opts := cmd.Read.options()
+func (cmd *diffCommand) read(warn func(error)) (want, got *rowset.RowSet, err error) {
+	opts := append(cmd.Read.options(), textfile.Warn(warn))
 	switch wantTypeless, gotTypeless := isTypeless(cmd.Want), isTypeless(cmd.Got); {
 	case cmd.Read.Schema.Schema != nil:
 	case wantTypeless && gotTypeless:

@@ -7,6 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+func TestDiffSaysWhyNumbersBecameText(t *testing.T) {
+	inFolder(t, "want.csv", "b\n1.0\n1.5", "got.csv", "b\n1\noops")
+	assert.Equal(t, `rowkit: warning: column "b": read as text because of "oops"`+"\n", rowkit("diff", "want.csv", "got.csv").err)
+}
+
 func TestDiff(t *testing.T) {
 	const typed = "id INT NOT NULL | tag VARCHAR | x FLOAT\n1 | \"007\" | 0.1\n2 | \"007\" | 100"
 	for _, c := range []struct {
@@ -20,7 +25,13 @@ func TestDiff(t *testing.T) {
 		{"an extra column, ignored", "rows " + typed, "csv id,tag,x,more\n1,007,0.1,a\n2,007,100,b", "--ignore-unknown", ""},
 		{"a missing column", "csv id,x\n1,0.1\n2,100", "rows " + typed, "", "tag"},
 		{"typed files keep their types", "rows n INT\n1", "rows n BIGINT\n1", "", "want INT, got BIGINT"},
+		{"advice names flags", "rows n INT\n1", "rows n BIGINT NOT NULL\n1", "", "use --ignore-numeric-width and --ignore-nullability"},
+		{"which work", "rows n INT\n1", "rows n BIGINT NOT NULL\n1", "--ignore-numeric-width --ignore-nullability", ""},
+		{"names", "rows a INT\n1", "rows b INT\n1", "--ignore-names", ""},
+		{"column order", "rows a INT | b INT\n1 | 2", "rows b INT | a INT\n2 | 1", "--ignore-column-order", ""},
+		{"a row of NULLs", "rows a INT | b INT\nNULL | NULL", "csv a,b\n,\n", "--keep-empty-rows", ""},
 
+		{"digits past a DOUBLE", "csv a\n1234567890123456.78", "csv a\n1234567890123456.79", "", "got 1234567890123456.79"},
 		{"two typeless files share types", "csv a,b,c\n1,2.0,\n", `jsonl {"c": null, "b": 2, "a": 1.0}`, "", ""},
 		{"each keeps its locale", "csv a;b\n1,5;x", "csv a,b\n1.5,x", "", ""},
 		{"a column of NULLs", `jsonl {"a": null}`, `jsonl {"a": 5}`, "", "row 0: a: want NULL, got 5"},

@@ -30,7 +30,12 @@ var flagNames = strings.NewReplacer(
 	"textfile.DecimalPoint", "--decimal-point",
 	"textfile.Encoding", "--encoding",
 	"textfile.MaxRecordBytes", "--max-record",
+	"textfile.KeepEmptyRows", "--keep-empty-rows",
 	"compare.Unordered()", "--unordered",
+	"compare.IgnoreNames()", "--ignore-names",
+	"compare.IgnoreColumnOrder()", "--ignore-column-order",
+	"compare.IgnoreNullability()", "--ignore-nullability",
+	"compare.IgnoreNumericWidth()", "--ignore-numeric-width",
 	"Config.MergeBufferBytes", "--merge-buffer",
 	"Config.MaxDiskBytes (--max-disk)", "--max-disk",
 	"Config.TimeColumn (--time-column)", "--time-column",
@@ -43,6 +48,7 @@ type readFlags struct {
 	Delimiter     delimiter `placeholder:"CHAR" help:"What separates fields. By default: comma, semicolon, tab or pipe, whichever fits."`
 	SkipLines     *count    `placeholder:"N" help:"How many lines are above the header. By default a title is skipped."`
 	NoHeader      bool      `help:"The first line is data."`
+	KeepEmptyRows bool      `help:"Read a row of empty fields as NULLs, and not as a blank row."`
 	Null          null      `placeholder:"TEXT" help:"The field that stands for NULL, beside an empty one."`
 	DayFirst      bool      `xor:"dates" help:"Read 03/04/2024 as 3 April."`
 	MonthFirst    bool      `xor:"dates" help:"Read 03/04/2024 as 4 March."`
@@ -60,6 +66,7 @@ func (f *readFlags) options() []textfile.Option {
 	}{
 		{f.IgnoreUnknown, textfile.IgnoreUnknown},
 		{f.NoHeader, textfile.NoHeader},
+		{f.KeepEmptyRows, textfile.KeepEmptyRows},
 		{f.DayFirst, textfile.DayFirst},
 		{f.MonthFirst, textfile.MonthFirst},
 		{f.DecimalComma, textfile.DecimalComma},

@@ -14,7 +14,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -71,7 +70,7 @@ func run(c *console, args []string) int {
 	case answered:
 		return statusOK
 	case err != nil:
-		fmt.Fprintf(c.err, "rowkit: %v; see rowkit --help\n", err)
+		c.say(err.Error() + "; see rowkit --help")
 		return statusError
 	}
 	switch err := command.Run(c); {
@@ -80,15 +79,11 @@ func run(c *console, args []string) int {
 	case errors.Is(err, errDifferent):
 		return statusDifferent
 	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(c.err, "rowkit: interrupted")
+		c.say("interrupted")
 	case !errors.Is(err, syscall.EPIPE): // as after "| head", which is no news
-		fmt.Fprintln(c.err, "rowkit:", flagNames.Replace(err.Error()))
+		c.say(err.Error())
 	}
 	return statusError
-}
-
-func (c *console) warn(err error) {
-	fmt.Fprintln(c.err, "rowkit: warning:", flagNames.Replace(err.Error()))
 }
 
 // interruptible returns a context that a signal cancels, so that the engine can

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"io"
-	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // A progress is a line on standard error that says what is going on. It shows
@@ -18,12 +15,7 @@ type progress struct {
 	counted bool                     // the bar has a total
 }
 
-func (c *console) newProgress() *progress { return &progress{console: c, visible: isTerminal(c.err)} }
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
+func (c *console) newProgress() *progress { return &progress{console: c, visible: canDraw(c.err)} }
 
 // wait shows a spinner, for work of unknown length.
 func (p *progress) wait(what string) { p.start(what, -1) }

@@ -14,6 +14,7 @@ import (
 	"github.com/rowkit/rowkit/engine/druidhttp"
 	"github.com/rowkit/rowkit/engine/query"
 	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/textfile"
 )
 
 type queryCommand struct {
@@ -39,7 +40,7 @@ func (*queryCommand) Help() string {
 }
 
 func (cmd *queryCommand) Run(c *console) error {
-	q, err := cmd.parse(c.in)
+	q, err := cmd.parse(c)
 	if err != nil {
 		return err
 	}
@@ -57,9 +58,9 @@ func (cmd *queryCommand) Run(c *console) error {
 	var stats engine.Stats
 	rows := cmd.answer(ctx, e, q, bar, engine.CollectStats(&stats), engine.Progress(bar.scanned))
 	if cmd.Format == "json" {
-		err = druidhttp.WriteResults(c.out, q, rows)
+		err = druidhttp.WriteResults(c.data(), q, rows)
 	} else {
-		err = writeTable(c.out, cmd.Format, cmd.EscapeFormulas, rows)
+		err = writeTable(c.data(), cmd.Format, cmd.EscapeFormulas, rows)
 	}
 	if cmd.Stats {
 		printStats(c.err, loading, stats)
@@ -70,7 +71,8 @@ func (cmd *queryCommand) Run(c *console) error {
 	return err
 }
 
-func (cmd *queryCommand) parse(in io.Reader) (*query.GroupBy, error) {
+func (cmd *queryCommand) parse(c *console) (*query.GroupBy, error) {
+	in := c.in
 	if cmd.Query != "-" {
 		file, err := os.Open(cmd.Query)
 		if err != nil {
@@ -83,16 +85,20 @@ func (cmd *queryCommand) parse(in io.Reader) (*query.GroupBy, error) {
 	if err != nil {
 		return nil, err
 	}
-	var opts []query.Option
-	if cmd.Engine.Strict {
-		opts = append(opts, query.Strict())
+	q, err := query.Parse(text, query.Strict())
+	if refusal := err; refusal != nil && !cmd.Engine.Strict {
+		if q, err = query.Parse(text); err == nil {
+			c.warn(fmt.Errorf("%w; it is ignored", refusal))
+		}
 	}
-	q, err := query.Parse(text, opts...)
 	if err == nil {
 		_, err = engine.ResultSchema(q) // so that a bad query fails before the files are read
 	}
 	if err != nil && cmd.Query != "-" {
 		err = fmt.Errorf("%s: %w", cmd.Query, err)
+	}
+	if format, ok := textfile.FormatOf(cmd.Query); err != nil && ok && format != textfile.JSON {
+		err = fmt.Errorf("%w; the query comes first, then the table's files", err)
 	}
 	return q, err
 }

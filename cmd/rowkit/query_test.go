@@ -70,6 +70,13 @@ func TestUnknownColumnIsNullWithAWarning(t *testing.T) {
 	assert.Regexp(t, `^rowkit: warning: .*"city".*; it is read as null\n$`, got.err)
 }
 
+func TestUnknownPropertyIsIgnoredWithAWarning(t *testing.T) {
+	inFolder(t, "t.csv", "city\nOslo\nLima\n")
+	got := ask(t, `{"queryType": "groupBy", "dimension": ["city"], "aggregations": [{"type": "count", "name": "n"}]}`, "t.csv")
+	compare.Assert(t, rowset.MustParse("n BIGINT\n2"), got.rows(t))
+	assert.Regexp(t, `^rowkit: warning: .*"dimension".*; it is ignored\n$`, got.err)
+}
+
 func manyCities() string {
 	var text strings.Builder
 	text.WriteString("city,qty\n")

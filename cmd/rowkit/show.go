@@ -37,6 +37,9 @@ func (cmd *showCommand) Validate() error {
 			return fmt.Errorf("%q is no Go name", name)
 		}
 	}
+	if cmd.Package == "_" || cmd.Var == "init" || cmd.Var == "rowset" {
+		return fmt.Errorf("a package %s with a variable %s would not compile; pick another name", cmd.Package, cmd.Var)
+	}
 	return cmd.Read.checkSchemaUsed(cmd.File)
 }
 
@@ -46,7 +49,7 @@ func (cmd *showCommand) Run(c *console) error {
 		rows = head(rows, int(*cmd.Limit))
 	}
 	if cmd.Format != "go" {
-		return writeTable(c.out, cmd.Format, cmd.EscapeFormulas, rows)
+		return writeTable(c.data(), cmd.Format, cmd.EscapeFormulas, rows)
 	}
 	rs, err := rowset.Collect(rows)
 	if err != nil {

@@ -85,6 +85,12 @@ func findHeader(records []record, known names) int {
 	}
 	for i := 1; i < len(records); i++ {
 		above, r := records[i-1].fields, records[i]
+		if isDetail(above) && (isDetail(r.fields) || r.afterBlank || width > 2) {
+			if !isDetail(r.fields) && countFilled(r.fields) == width && isNames(r.fields) {
+				return i
+			}
+			continue
+		}
 		setOff, filled := r.afterBlank || strings.HasPrefix(above[0].text, "#"), countFilled(above)
 		if filled == width || 2*filled > width && !setOff {
 			break
@@ -94,6 +100,11 @@ func findHeader(records []record, known names) int {
 		}
 	}
 	return 0
+}
+
+// isDetail reports whether fields are a label and its value, as in "Exported:", "noon".
+func isDetail(fields []field) bool {
+	return countFilled(fields) == 2 && strings.HasSuffix(fields[0].text, ":") && !strings.HasSuffix(fields[1].text, ":")
 }
 
 func countFilled(fields []field) int {

@@ -20,6 +20,7 @@ type csvParser struct {
 	headings   []heading
 	headerLine int
 	hasTitle   bool
+	emptyLine  int  // the first record of empty fields that was skipped; -1 once reported
 	required   int  // fields that a record must have: those up to the last named one
 	held       bool // the scanner's record is a row that has not been taken yet
 
@@ -61,7 +62,18 @@ func newCSVParser(text io.Reader, src *source) (*csvParser, error) {
 			p.required = i + 1
 		}
 	}
+	p.keepBlank = p.isRowOfNulls
 	return p, nil
+}
+
+func (p *csvParser) isRowOfNulls() bool {
+	if len(p.fields) != len(p.headings) {
+		return false
+	}
+	if !p.src.keepEmptyRows && len(p.fields) > 1 {
+		p.emptyLine = cmp.Or(p.emptyLine, p.line)
+	}
+	return p.src.keepEmptyRows
 }
 
 // findLayout skips the lines that it was told to, and any that tells Excel the delimiter.
@@ -127,6 +139,10 @@ func (p *csvParser) bind(rows *writer.Rows, evidence func() locale) error {
 
 func (p *csvParser) next() error {
 	fields, err := p.record()
+	if p.emptyLine > 0 {
+		p.src.report(&Error{Line: p.emptyLine, Err: errors.New("rows of empty fields are skipped; if they are NULLs, use textfile.KeepEmptyRows")})
+		p.emptyLine = -1
+	}
 	for i, f := range fields {
 		if t := p.targets[i]; t != nil {
 			p.set(t, f)

@@ -24,6 +24,7 @@ type scanner struct {
 	in        io.Reader
 	limit     int // of a record's bytes
 	delimiter byte
+	keepBlank func() bool // if set, it is asked about each blank record
 
 	buffer []byte
 	text   string // read but not scanned; fields are slices of it
@@ -98,6 +99,9 @@ func (s *scanner) scan() error {
 			if !f.isBlank() {
 				return nil
 			}
+		}
+		if s.keepBlank != nil && s.keepBlank() {
+			return nil
 		}
 	}
 }

@@ -59,6 +59,7 @@ func TestSavedFilesReadAsCleanOnes(t *testing.T) {
 		"padded title":         "Sales,,,,,\n,,,,,\n" + cleanSales,
 		"title with a comma":   "Sales, by day\n\n" + separated(";"),
 		"export details":       "# from: till 4\n# at: noon\n" + cleanSales,
+		"labelled details":     "Exported:,2024-01-01\nBy:,Ann\n\n" + cleanSales,
 		"groups above names":   "Who,,What,,,\n" + cleanSales,
 		"decimal commas":       edit(separated(";"), ".", ","),
 		"thousands points":     edit(separated(";"), "1234.5", "1.234,5", ".", ","),
@@ -179,17 +180,31 @@ func TestCSVErrors(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		"Sales\na,b\n1,2\n":        "textfile: line 2: taken for the header; the lines above it are skipped",
-		"a\n1\n#DIV/0!\n2\n":       `textfile: line 3, column "a": read as text because of "#DIV/0!"`,
-		"a\n$1.50\n$2\n":           `textfile: line 2, column "a": read as text because of "$1.50"`,
-		"a\n\"1,5\"\n":             `textfile: line 2, column "a": read as text because of "1,5"; if that is a number, use textfile.DecimalComma`,
-		"a\n25/3/2024\n3/25/2024":  `textfile: line 3, column "a": read as text because of "3/25/2024"`,
-		"a,b\n12,x\n007,y\n13,5\n": "",
+		"Sales\na,b\n1,2\n":                         "textfile: line 2: taken for the header; the lines above it are skipped",
+		"a\n1\n#DIV/0!\n2\n":                        `textfile: line 3, column "a": read as text because of "#DIV/0!"`,
+		"a\n$1.50\n$2\n":                            `textfile: line 2, column "a": read as text because of "$1.50"`,
+		"a\n\"1,5\"\n":                              `textfile: line 2, column "a": read as text because of "1,5"; if that is a number, use textfile.DecimalComma`,
+		"a\n25/3/2024\n3/25/2024":                   `textfile: line 3, column "a": read as text because of "3/25/2024"`,
+		"a,b\n1,2\n\n,\n,\n":                        "textfile: line 4: rows of empty fields are skipped; if they are NULLs, use textfile.KeepEmptyRows",
+		"Exported:,2024-01-01\nBy:,Ann\n\nx,y\n1,2": "textfile: line 4: taken for the header; the lines above it are skipped",
+		"First:,Last:\n\nAnn,Lee\n":                 "",
+		"a,b\n12,x\n007,y\n13,5\n":                  "",
 	} {
 		var got []string
 		_, err := read(textfile.CSV, text, textfile.Warn(func(err error) { got = append(got, err.Error()) }))
 		require.NoError(t, err)
 		assert.Equal(t, want, strings.Join(got, "\n"), "%q", text)
+	}
+}
+
+func TestKeepEmptyRows(t *testing.T) {
+	for text, want := range map[string]string{
+		"\na,b\n,\n1,x\n\n,\n": "a BIGINT | b VARCHAR\n NULL | NULL\n 1 | x\n NULL | NULL",
+		"a\r\n1\r\n\r\n2\r\n":  "a BIGINT\n 1\n NULL\n 2",
+	} {
+		got, err := read(textfile.CSV, text, textfile.KeepEmptyRows())
+		require.NoError(t, err)
+		compare.Assert(t, rowset.MustParse(want), got)
 	}
 }
 

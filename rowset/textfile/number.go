@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -145,6 +146,7 @@ type numberRange struct {
 	negative, exponent    bool
 	pastInt64, pastUint64 bool
 	pastFloat             bool // an integer that a DOUBLE would change
+	fineFraction          bool // a fraction whose last digits a DOUBLE would lose
 	nonFinite             bool
 }
 
@@ -152,38 +154,50 @@ func (r *numberRange) widen(digits, scale int, negative bool) {
 	r.digits, r.scale, r.negative = max(r.digits, digits), max(r.scale, scale), r.negative || negative
 }
 
-// add widens the range, and reports false if n is too large for any type.
+// add widens the range, and reports false if n is too large or small for any type.
 func (r *numberRange) add(n numeral) bool {
 	r.widen(len(n.whole), len(n.fraction), n.negative)
-	if n.exponent == "" && len(n.whole) <= floatDigits {
+	if n.exponent == "" && len(n.whole)+len(n.fraction) <= floatDigits {
 		return true
 	}
 	text := n.String()
 	f, err := strconv.ParseFloat(text, 64)
-	if n.exponent != "" {
+	switch {
+	case n.exponent != "":
 		r.exponent = true
-	} else if n.fraction == "" {
+		return err == nil && (f != 0 || strings.Trim(n.whole+n.fraction, "0") == "")
+	case n.fraction != "":
+		r.fineFraction = r.fineFraction || !n.survivesAs(f)
+	default:
 		_, errInt := strconv.ParseInt(text, 10, 64)
 		_, errUint := strconv.ParseUint(n.whole, 10, 64)
 		r.pastInt64, r.pastUint64 = r.pastInt64 || errInt != nil, r.pastUint64 || errUint != nil
-		r.pastFloat = r.pastFloat || strconv.FormatFloat(f, 'f', -1, 64) != text && strconv.FormatFloat(f, 'f', 0, 64) != text
+		r.pastFloat = r.pastFloat || !n.survivesAs(f)
 	}
 	return err == nil
 }
 
-// narrowest returns the first type that changes no integer in the range.
+// survivesAs reports whether n, which has no exponent, is a way to print f.
+func (n numeral) survivesAs(f float64) bool {
+	n.whole, n.fraction = cmp.Or(n.whole, "0"), strings.TrimRight(n.fraction, "0")
+	text := n.String()
+	return strconv.FormatFloat(f, 'f', -1, 64) == text || strconv.FormatFloat(f, 'f', len(n.fraction), 64) == text
+}
+
+// narrowest returns the first type that changes no integer in the range and, if
+// a DECIMAL allows, no fraction.
 func (r *numberRange) narrowest() (t schema.Type, ok bool) {
 	floatOnly := r.exponent || r.nonFinite
-	whole := r.scale == 0 && !floatOnly
+	whole, fitsDecimal := r.scale == 0 && !floatOnly, !floatOnly && r.digits+r.scale <= decimalDigits
 	switch {
 	case whole && !r.pastInt64:
 		return schema.Int64, true
 	case whole && !r.pastUint64 && !r.negative:
 		return schema.Uint64, true
-	case !whole && !r.pastFloat:
+	case !whole && !r.pastFloat && (!r.fineFraction || !fitsDecimal):
 		return schema.Float64, true
 	}
-	return schema.Decimal(decimalDigits, r.scale), !floatOnly && r.digits+r.scale <= decimalDigits
+	return schema.Decimal(decimalDigits, r.scale), fitsDecimal
 }
 
 func isNonFinite(text string) bool {

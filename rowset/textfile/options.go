@@ -33,6 +33,7 @@ type options struct {
 	delimiter      byte // 0 to find it
 	skipLines      int  // -1 to find the header
 	noHeader       bool
+	keepEmptyRows  bool
 	null           string // written for NULL
 	escapeFormulas bool
 }
@@ -84,7 +85,8 @@ func Encoding(e encoding.Encoding) Option {
 }
 
 // Warn hands report an [*Error] for each choice that may surprise: lines skipped
-// above the header, or a column of numbers or dates that a few odd values made VARCHAR.
+// above the header, a row of empty fields skipped, or a column of numbers or dates
+// that a few odd values made VARCHAR.
 func Warn(report func(error)) Option { return func(o *options) { o.warn = report } }
 
 // DayFirst reads 03/04/2024, and 03/04/24, as 3 April.
@@ -120,6 +122,11 @@ func SkipLines(n int) Option {
 // NoHeader reads or writes CSV and TSV with no header. The fields are then the
 // columns of the [Schema] in order, or else column1, column2 and so on.
 func NoHeader() Option { return func(o *options) { o.noHeader = true } }
+
+// KeepEmptyRows reads a record of CSV or TSV whose fields are all empty as a row
+// of NULLs, which is how databases export one. By default it is skipped, as the
+// blank row of a spreadsheet.
+func KeepEmptyRows() Option { return func(o *options) { o.keepEmptyRows = true } }
 
 // Null writes NULL in CSV and TSV as text, such as \N, and reads that text in
 // place of a bare NULL. It panics if text would need quotes.

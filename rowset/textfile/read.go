@@ -60,7 +60,11 @@ func InferSchema(paths []string, opts ...Option) (*schema.Schema, error) {
 		}
 		all.endFile(&o)
 	}
-	s, err := all.schema(&o, func(*Error) {})
+	s, err := all.schema(&o, func(warning *Error) {
+		if warning.Line = 0; o.warn != nil { // the line could be in any of the files
+			o.warn(warning)
+		}
+	})
 	if err != nil {
 		return nil, at(0, err)
 	}
