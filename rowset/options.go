@@ -56,7 +56,7 @@ func Reserve(rows int) Option { return func(s *settings) { s.Reserve = max(rows,
 
 // Project keeps only the columns at the given paths, such as "id" or "items.sku",
 // in the order in which they are defined. The others still have writers, which
-// take anything and store nothing. "*" keeps all, no path at all keeps nothing,
+// take any value and store nothing. "*" keeps all, no path at all keeps nothing,
 // and a path that names no column is ignored. It panics on a malformed path.
 func Project(paths ...string) Option {
 	parsed := make([]schema.Path, len(paths))

@@ -15,6 +15,15 @@ type dialect struct {
 	given    locale        // by options, or by the format
 	evidence func() locale // from the whole file; the first call may read it
 	usual    mark          // of a number like 1.234, where there is no evidence
+	commas   bool          // separate the fields, so that a bare point is a decimal point
+}
+
+// localeOf returns what is known of a field's spelling without any evidence.
+func (d *dialect) localeOf(text string) locale {
+	if d.commas && d.given.mark == 0 && !strings.Contains(text, ",") {
+		return locale{decimalPoint, d.given.order}
+	}
+	return d.given
 }
 
 // A cell writes text to a scalar column, respelt as the column takes it. A fault
@@ -60,11 +69,11 @@ func (c *cell) set(text string) {
 func (c *cell) setNumber(text string) {
 	n, short := parseShort(text)
 	switch {
-	case short && c.kind == schema.KindFloat64 && (n.scale == 0 || c.given.mark == decimalPoint):
+	case short && c.kind == schema.KindFloat64 && (n.scale == 0 || c.localeOf(text).mark == decimalPoint):
 		c.scalar.SetFloat(n.float())
 	case short && n.scale == 0 && !c.kind.IsFloat():
 		c.scalar.SetInt(n.int())
-	case c.kind == schema.KindFloat64 && c.given.mark == decimalPoint && c.trySetFloat(text):
+	case c.kind == schema.KindFloat64 && c.localeOf(text).mark == decimalPoint && c.trySetFloat(text):
 	default:
 		if text, err := c.respellNumber(text); err != nil {
 			c.column.Fail(err)
@@ -86,7 +95,7 @@ func (d *dialect) respellNumber(text string) (string, error) {
 	unsigned := strings.TrimPrefix(text, "+")
 	withPoint, okPoint := parseNumeral(unsigned, decimalPoint)
 	withComma, okComma := parseNumeral(unsigned, decimalComma)
-	m := d.given.mark
+	m := d.localeOf(text).mark
 	switch {
 	case !okPoint && !okComma:
 		return text, nil // NaN, or for the column to refuse
@@ -139,12 +148,8 @@ func (c *cell) setDate(text string) {
 
 func (d *dialect) respellDate(text string) (string, error) {
 	byDay, byMonth := respellDate(text, d.given.order)
-	if byDay == "" && byMonth == "" && d.given.order == 0 {
-		byDay, _ = respellDate(text, dayFirst)
-		byMonth, _ = respellDate(text, monthFirst)
-		if byDay != "" || byMonth != "" {
-			return "", causef(ErrAmbiguous, "%q has a year of two digits; if that comes last, give textfile.DayFirst or textfile.MonthFirst", text)
-		}
+	if byDay == "" && byMonth == "" && d.given.order == 0 && isDateInSomeOrder(text) {
+		return "", causef(ErrAmbiguous, "%q has a year of two digits; if that comes last, give textfile.DayFirst or textfile.MonthFirst", text)
 	}
 	if byDay == "" || byMonth == "" || byDay == byMonth {
 		return cmp.Or(byDay, byMonth, text), nil

@@ -55,10 +55,17 @@ func (s *shape) classifyField(text string, given locale) class {
 }
 
 func (s *shape) classifyNumber(text string, given mark) class {
-	if n, ok := parseShort(text); ok && given == decimalPoint {
+	switch n, ok := parseShort(text); {
+	case ok && n.scale == 0:
+		s.numbers[0].widen(n.digits, 0, n.negative)
+		s.numbers[1].widen(n.digits, 0, n.negative)
+		return classNumber | sawFinite
+	case ok && given == decimalPoint && s.badMarks != decimalPoint:
 		s.numbers[0].widen(n.digits, n.scale, n.negative)
 		s.badMarks |= decimalComma
 		return classNumber | sawFinite
+	case !strings.ContainsAny(text, ".,"):
+		given = 0 // it says nothing about the mark
 	}
 	var good mark
 	for i, m := range marks {
@@ -95,6 +102,9 @@ func (s *shape) classifyString(text string, given order) class {
 		}
 	}
 	byDay, byMonth := respellDate(text, given)
+	if byDay == "" && byMonth == "" && given == 0 && shortYear.MatchString(text) && isDateInSomeOrder(text) {
+		return classDate // whose reading will ask for the order
+	}
 	bad := s.badOrders
 	if byDay == "" {
 		bad |= dayFirst

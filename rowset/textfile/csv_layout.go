@@ -16,6 +16,8 @@ type layout struct {
 	delimiter byte
 	title     int // records above the header
 	score     int // higher for a likelier layout
+
+	mayBeTitled bool // its one column could be a title above several
 }
 
 type record struct {
@@ -43,6 +45,14 @@ func findLayout(s *scanner, usual byte, o *options) layout {
 		l := layout{delimiter: d}
 		if o.skipLines < 0 && !o.noHeader {
 			l.title = findHeader(records, known)
+		}
+		if o.skipLines < 0 && !o.noHeader && l.title == 0 && known.count(records[0].fields) == 0 && standsAlone(records) {
+			// Under another delimiter than the usual, one word may as well name a column of lists.
+			if first := records[0].fields; d == usual || len(first) > 1 || strings.Contains(first[0].text, " ") {
+				l.title = 1
+			} else {
+				best.mayBeTitled = true
+			}
 		}
 		header := records[l.title].fields
 		for _, r := range records[l.title:] {
@@ -91,6 +101,9 @@ func findHeader(records []record, known names) int {
 			}
 			continue
 		}
+		if i == 1 && r.afterBlank && startsTable(records[1:]) {
+			return i
+		}
 		setOff, filled := r.afterBlank || strings.HasPrefix(above[0].text, "#"), countFilled(above)
 		if filled == width || 2*filled > width && !setOff {
 			break
@@ -100,6 +113,24 @@ func findHeader(records []record, known names) int {
 		}
 	}
 	return 0
+}
+
+// startsTable reports whether the first record is names, right above typed values.
+func startsTable(records []record) bool {
+	first := records[0].fields
+	return len(first) > 1 && isNames(first) && !slices.ContainsFunc(first, func(f field) bool { return isMissing(f.text) }) &&
+		hasTypedValue(records[1:], len(first)) && !records[1].afterBlank
+}
+
+// standsAlone reports whether the first record is one field, above names and rows
+// that all have one greater width.
+func standsAlone(records []record) bool {
+	if len(records) < 3 || countFilled(records[0].fields) > 1 || records[0].fields[0].text == "" {
+		return false
+	}
+	header := records[1].fields
+	return len(header) > 1 && countFilled(header) == len(header) && isNames(header) &&
+		!slices.ContainsFunc(records[1:], func(r record) bool { return len(r.fields) != len(header) })
 }
 
 // isDetail reports whether fields are a label and its value, as in "Exported:", "noon".

@@ -19,7 +19,7 @@ type csvParser struct {
 
 	headings   []heading
 	headerLine int
-	hasTitle   bool
+	layout     layout
 	emptyLine  int  // the first record of empty fields that was skipped; -1 once reported
 	required   int  // fields that a record must have: those up to the last named one
 	held       bool // the scanner's record is a row that has not been taken yet
@@ -33,10 +33,10 @@ func newCSVParser(text io.Reader, src *source) (*csvParser, error) {
 	p := &csvParser{scanner: scanner{in: text, limit: src.maxRecordBytes, nextLine: 1}, src: src, null: cmp.Or(src.null, "NULL")}
 	l := p.findLayout()
 	p.delimiter = l.delimiter
-	p.dialect.given, p.hasTitle = src.locale, l.title > 0
+	p.dialect.given, p.layout = src.locale, l
 	switch l.delimiter {
 	case ',':
-		p.dialect.given.mark = cmp.Or(src.locale.mark, decimalPoint)
+		p.dialect.commas = true
 	case ';': // chosen where the comma is taken, so a point may well mark thousands
 	default:
 		p.dialect.usual = decimalPoint
@@ -131,8 +131,10 @@ func (p *csvParser) bind(rows *writer.Rows, evidence func() locale) error {
 			return at(p.headerLine, causef(ErrColumns, "the header lacks %q; add it, or take it out of the schema", c.Name))
 		}
 	}
-	if p.hasTitle {
+	if p.layout.title > 0 {
 		p.src.report(&Error{Line: p.headerLine, Err: errors.New("taken for the header; the lines above it are skipped")})
+	} else if p.layout.mayBeTitled {
+		p.src.report(&Error{Line: p.headerLine, Err: errors.New("taken for the header of one column; if it is a title, use textfile.SkipLines")})
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (p *csvParser) survey(s *survey) error {
 func (p *csvParser) observe(s *shape, text string) {
 	if text[0] == '[' || text[0] == '{' {
 		s.seen |= sawJSON // text, unless another file shows the column to be nested
-	} else if s.add(s.classifyField(text, p.dialect.given), text) {
+	} else if s.add(s.classifyField(text, p.dialect.localeOf(text)), text) {
 		s.oddLine = p.line
 	}
 }

@@ -105,6 +105,11 @@ func TestReadCSV(t *testing.T) {
 		{"totals that are not last", "k,n\ntotal,1\na,2\n", nil, "k VARCHAR | n BIGINT\ntotal | 1\na | 2"},
 		{"addresses", "ip;n\n192.168.100.200;1\n", nil, "ip VARCHAR | n BIGINT\n\"192.168.100.200\" | 1"},
 		{"mark from another column", "a;b\n1.234;0,5\n", nil, "a BIGINT | b DOUBLE\n1234 | 0.5"},
+		{"decimal commas among commas", "kg,p\n\"1,234\",\"0,5\"\n2,3\n", nil, "kg DOUBLE | p DOUBLE\n1.234 | 0.5\n2 | 3"},
+		{"thousands among commas", "kg,p\n\"1,234\",0.5\n", nil, "kg BIGINT | p DOUBLE\n1234 | 0.5"},
+		{"both marks in a column", "p\n\"0,5\"\n0.5\n", nil, "p VARCHAR\n\"0,5\"\n\"0.5\""},
+		{"a blank line beneath the header", "a,b\n\nx,n/a\ny,2\n", nil, "a VARCHAR | b BIGINT\nx | NULL\ny | 2"},
+		{"a title as wide as the header", "Sales, March 2024\n\nname,qty\nAnn,1\n", nil, "name VARCHAR | qty BIGINT\nAnn | 1"},
 		{"text proves no mark", "a\tb\n1.234\t0,5\n", typed("a DOUBLE, b VARCHAR"), "a DOUBLE | b VARCHAR\n1.234 | \"0,5\""},
 
 		{"any order and case", "NAME ,Id\nAnn,1\n", typed("id INT, name VARCHAR"), "id INT | name VARCHAR\n1 | Ann"},
@@ -148,6 +153,9 @@ func TestCSVErrors(t *testing.T) {
 			"fraction or thousands", "a;b\n1.234;x\n", nil, textfile.ErrAmbiguous,
 			`line 2, column "a": ambiguous: "1.234" is 1.234 with textfile.DecimalPoint, and 1234 with textfile.DecimalComma`,
 		},
+		{"the same among commas", "id,kg\n1234567,\"1,234\"\n", nil, textfile.ErrAmbiguous, `line 2, column "kg": ambiguous: "1,234" is 1234 with`},
+		{"and with a schema", "kg\n\"1,234\"\n", typed("kg DOUBLE"), textfile.ErrAmbiguous, "textfile.DecimalComma"},
+		{"inferred short year", "d\n3/25/24 17:30\n", nil, textfile.ErrAmbiguous, "year of two digits"},
 		{"totals", "k,n\na,1\nb,2\nTotal,3\n", nil, textfile.ErrAmbiguous, "line 4: ambiguous: the last row looks like totals"},
 		{"title above numbers", "Sales,,\nland,2023,2024\nNO,1,2\n", nil, textfile.ErrAmbiguous, "textfile.SkipLines"},
 
@@ -170,7 +178,7 @@ func TestCSVErrors(t *testing.T) {
 		{"null", "a,b\n,1\n", typed("a INT NOT NULL, b INT"), writer.ErrNull, `line 2, column "a"`},
 		{"not a boolean", "a\nmaybe\n", typed("a BOOLEAN"), writer.ErrType, "want true or false"},
 		{"a date with a time", "a\n2024-03-01 09:00\n", typed("a DATE"), writer.ErrType, "is no DATE"},
-		{"decimal comma among commas", "a\n\"1,5\"\n", typed("a DOUBLE"), writer.ErrType, "use textfile.DecimalComma"},
+		{"decimal comma against the option", "a\n\"1,5\"\n", typed("a DOUBLE", textfile.DecimalPoint()), writer.ErrType, "use textfile.DecimalComma"},
 		{"decimal point against the option", "a\n1.5\n", typed("a DOUBLE", textfile.DecimalComma()), writer.ErrType, "leave out textfile.DecimalComma"},
 		{"within a nested value", "a\n\"[1, true]\"\n", typed("a ARRAY<INT>"), writer.ErrType, `line 2, column "a[1]"`},
 		{"nested value cut short", "a\n[1\n", typed("a ARRAY<INT>"), textfile.ErrSyntax, `line 2, column "a`},
@@ -183,7 +191,8 @@ func TestWarnings(t *testing.T) {
 		"Sales\na,b\n1,2\n":                         "textfile: line 2: taken for the header; the lines above it are skipped",
 		"a\n1\n#DIV/0!\n2\n":                        `textfile: line 3, column "a": read as text because of "#DIV/0!"`,
 		"a\n$1.50\n$2\n":                            `textfile: line 2, column "a": read as text because of "$1.50"`,
-		"a\n\"1,5\"\n":                              `textfile: line 2, column "a": read as text because of "1,5"; if that is a number, use textfile.DecimalComma`,
+		"tags\na;b\nc;d\n":                          "textfile: line 1: taken for the header of one column; if it is a title, use textfile.SkipLines",
+		"a\n0.5\n\"1,5\"\n":                         `textfile: line 3, column "a": read as text because of "1,5"`,
 		"a\n25/3/2024\n3/25/2024":                   `textfile: line 3, column "a": read as text because of "3/25/2024"`,
 		"a,b\n1,2\n\n,\n,\n":                        "textfile: line 4: rows of empty fields are skipped; if they are NULLs, use textfile.KeepEmptyRows",
 		"Exported:,2024-01-01\nBy:,Ann\n\nx,y\n1,2": "textfile: line 4: taken for the header; the lines above it are skipped",
@@ -194,6 +203,14 @@ func TestWarnings(t *testing.T) {
 		_, err := read(textfile.CSV, text, textfile.Warn(func(err error) { got = append(got, err.Error()) }))
 		require.NoError(t, err)
 		assert.Equal(t, want, strings.Join(got, "\n"), "%q", text)
+	}
+}
+
+func TestATitleAboveNothingButText(t *testing.T) {
+	for _, text := range []string{"Staff list\r\nname;city\r\nAnn;Oslo\r\n", "Staff,\nname,city\nAnn,Oslo\n", "Staff\nname,city\nAnn,Oslo\n"} {
+		got, err := read(textfile.CSV, text)
+		require.NoError(t, err, text)
+		compare.Assert(t, rowset.MustParse("name VARCHAR | city VARCHAR\nAnn | Oslo"), got)
 	}
 }
 

@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"regexp"
 	"strings"
 	"time"
 )
@@ -73,6 +74,15 @@ func respellDate(text string, given order) (byDay, byMonth string) {
 	iso := read(plainLayouts)
 	return iso, iso
 }
+
+func isDateInSomeOrder(text string) bool {
+	byDay, _ := respellDate(text, dayFirst)
+	byMonth, _ := respellDate(text, monthFirst)
+	return byDay != "" || byMonth != ""
+}
+
+// shortYear leaves out 1.2.10, which is more likely a version.
+var shortYear = regexp.MustCompile(`^(\d\d?/\d\d?/|\d\d[.-]\d\d[.-])\d\d\b`)
 
 // respellClock turns a time with AM or PM into one of 24 hours.
 func respellClock(text string) string {

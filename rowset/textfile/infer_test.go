@@ -45,7 +45,7 @@ func TestInferredTypes(t *testing.T) {
 		"Y N":                            "VARCHAR",
 		"2024-03-01 2024-3-2":            "DATE",
 		"2024-02-30":                     "VARCHAR",
-		"3/4/24":                         "VARCHAR",
+		"1.2.10":                         "VARCHAR",
 		"2024-03-01 2024-03-01T09:00":    "TIMESTAMP",
 		"2024-03-01T09:00:00.000000001Z": "TIMESTAMP(9)",
 		"2024-03-01T09:00:00.000000001Z 9999-01-01": "VARCHAR",

@@ -99,8 +99,8 @@ func MonthFirst() Option { return func(o *options) { o.locale.order = monthFirst
 // numbers with a comma.
 func DecimalComma() Option { return func(o *options) { o.locale.mark = decimalComma } }
 
-// DecimalPoint reads the fields 1.5 as one and a half and 1,234 as 1234. It is the
-// default where commas separate the fields.
+// DecimalPoint reads the fields 1.5 as one and a half and 1,234 as 1234. Where commas
+// separate the fields, it is the default for a number that has none.
 func DecimalPoint() Option { return func(o *options) { o.locale.mark = decimalPoint } }
 
 // Delimiter separates fields with d. By default, reading picks among comma,

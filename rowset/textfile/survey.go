@@ -103,8 +103,6 @@ func (s *shape) surprise() error {
 	switch {
 	case withComma && n.isPadded():
 		return nil // a code, which was meant as text
-	case withComma && n.fraction != "" && s.badMarks != decimalPoint:
-		return fmt.Errorf("read as text because of %.40q; if that is a number, use textfile.DecimalComma", s.firstOdd)
 	case s.amounts == s.odd, !s.isSettled() && s.fits >= s.odd:
 		return fmt.Errorf("read as text because of %.40q", s.firstOdd)
 	}
