@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/rowkit/rowkit/engine"
 	"github.com/rowkit/rowkit/engine/query"
 	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/gen"
 	"github.com/rowkit/rowkit/schema"
 )
 
@@ -35,42 +37,24 @@ func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
 // table returns rows with keys of every kind. Sums of x are exact, so that they can
 // be sorted on; those of noise are not.
 func (d dice) table(rows int) *rowset.RowSet {
-	words := []any{nil, "", "a", "B", "a2", "a10", "9", "10", "é", "\U0001F600", "\uFF21"}
-	b := rowset.NewBuilder(schema.MustParse(`__time TIMESTAMP NOT NULL, s VARCHAR, small TINYINT, wide BIGINT, f DOUBLE,
-		tags ARRAY<VARCHAR>, v INT, x DOUBLE, noise DOUBLE`))
-	for range rows {
-		b.AddRow(
-			time.Unix(int64(d.IntN(12)-3)*1000, 0),
-			oneOf(d, words...),
-			oneOf[any](d, nil, -2, 0, 9, 10, 11),
-			oneOf[any](d, nil, math.MinInt64, math.MaxInt64, 0, d.Int64N(40)<<40),
-			oneOf[any](d, nil, math.NaN(), math.Copysign(0, -1), 0, -1.5, 1e10),
-			oneOf[any](d, nil, someOf(d, 3, words...), someOf(d, 2, words[:4]...)),
-			oneOf[any](d, nil, d.IntN(20)-5, d.IntN(3)),
-			oneOf[any](d, nil, float64(d.IntN(40)-9)/4),
-			d.Float64())
-	}
-	return b.MustBuild()
+	words := gen.OneOf("", "a", "B", "a2", "a10", "9", "10", "é", "\U0001F600", "\uFF21")
+	return gen.RowSet(schema.MustParse(`__time TIMESTAMP(3) NOT NULL, s VARCHAR, small TINYINT, wide BIGINT, f DOUBLE,
+		tags ARRAY<VARCHAR>, v INT, x DOUBLE, noise DOUBLE NOT NULL`), rows, d.Uint64(),
+		gen.Column("__time", gen.Range(time.Unix(-3000, 0), time.Unix(9000, 0)), gen.Cardinality(12)),
+		gen.Column("s", words),
+		gen.Column("small", gen.OneOf(-2, 0, 9, 10, 11)),
+		gen.Column("wide", gen.OneOf(math.MinInt64, math.MaxInt64, 0, 1<<40, 7<<40, 39<<40)),
+		gen.Column("f", gen.OneOf(math.NaN(), math.Copysign(0, -1), 0, -1.5, 1e10)),
+		gen.Column("tags", gen.Elements(0, 3)), gen.Column("tags[]", words),
+		gen.Column("v", gen.Range(-5, 14)),
+		gen.Column("x", gen.OneOf(-2.25, -0.5, 0, 0.25, 1, 7.5)),
+		gen.Column("noise", gen.Range(0, 1)))
 }
 
 // segments cuts a table into row sets of any layout.
 func (d dice) segments(t *testing.T, table *rowset.RowSet) (segments []*rowset.RowSet) {
-	for from := 0; from < table.Len(); {
-		n := d.IntN(table.Len() - from + 1)
-		segment := table.Slice(from, from+n)
-		from += n
-		switch d.IntN(3) {
-		case 0:
-			shuffle, undo := d.Perm(n), make([]int, n)
-			for i, row := range shuffle {
-				undo[row] = i
-			}
-			segment = segment.Select(shuffle...).Compact().Select(undo...)
-		case 1:
-			var err error
-			segment, err = rowset.Hyper(segment.Slice(0, n/2), segment.Slice(n/2, n))
-			require.NoError(t, err)
-		}
+	for segment, err := range maps.Collect(gen.Streams(table, gen.Seed(d.Uint64())))["disguised-batches"] {
+		require.NoError(t, err)
 		segments = append(segments, segment)
 	}
 	return segments

@@ -15,6 +15,7 @@ import (
 	"github.com/rowkit/rowkit/engine"
 	"github.com/rowkit/rowkit/engine/query"
 	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/gen"
 	"github.com/rowkit/rowkit/schema"
 )
 
@@ -76,15 +77,21 @@ func someOf[T any](d dice, most int, choices []T) (chosen []T) {
 }
 
 // table returns rows with nulls in every column but the time, of which no two are equal.
-func (d dice) table(rows int) *rowset.RowSet {
-	orNull := func(value any) any { return oneOf(d, nil, value, value, value, value) }
-	b := rowset.NewBuilder(schema.MustParse(
-		"__time TIMESTAMP NOT NULL, city VARCHAR, word VARCHAR, n INT, id BIGINT, v SMALLINT, x DOUBLE, y DOUBLE"))
-	for _, tick := range d.Perm(rows) {
-		b.AddRow(time.Unix(1.7e9+int64(tick)*30, 0), orNull(oneOf(d, "", "Lima", "Oslo", "Åre")), orNull(fmt.Sprint("w", d.IntN(300))),
-			orNull(d.IntN(9)-2), orNull(d.Int64N(2000)*1e15-1e18+d.Int64N(3)), orNull(d.IntN(99)-20), orNull(float64(d.IntN(30)-9)/4), orNull(d.Float64()))
+func table(rows int) *rowset.RowSet {
+	s := schema.MustParse("__time TIMESTAMP(3) NOT NULL, city VARCHAR, word VARCHAR, n INT, id BIGINT, v SMALLINT, x DOUBLE, y DOUBLE")
+	words := make([]any, 300)
+	for i := range words {
+		words[i] = fmt.Sprint("w", i)
 	}
-	return b.MustBuild()
+	return gen.RowSet(s, rows, 0,
+		gen.Column("__time", gen.Range(time.Unix(1.7e9, 0), time.Unix(1.7e9+300_000, 0)), gen.Unique()),
+		gen.Column("city", gen.OneOf("", "Lima", "Oslo", "Åre")),
+		gen.Column("word", gen.OneOf(words...)),
+		gen.Column("n", gen.Range(-2, 6)),
+		gen.Column("id", gen.Cardinality(2000)),
+		gen.Column("v", gen.Range(-20, 78)),
+		gen.Column("x", gen.Range(-2, 5), gen.NoExtremes()),
+		gen.Column("y", gen.Range(0, 1)))
 }
 
 func (d dice) filter(depth int) phrase[query.Filter] {
@@ -149,7 +156,7 @@ func (d dice) sortBy(q *query.GroupBy, name string) []string {
 
 func TestRandomQueriesAgreeWithDuckDB(t *testing.T) {
 	const rows = 10_000
-	table, db := dice{rand.New(rand.NewPCG(0, 0))}.table(rows), duck.Open(t)
+	table, db := table(rows), duck.Open(t)
 	defer db.Close()
 	db.Load(t, "t", table)
 

@@ -14,7 +14,7 @@ import (
 
 // Bind returns the predicate of h over the finalised result columns.
 func Bind(scope block.Scope, h query.Having) (block.Predicate, error) {
-	f, err := restate(h)
+	f, err := restate(scope, h)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Bind(scope block.Scope, h query.Having) (block.Predicate, error) {
 
 // restate returns a filter that is true where h is. It may be unknown where h is
 // false, which only a negation could tell apart.
-func restate(h query.Having) (query.Filter, error) {
+func restate(scope block.Scope, h query.Having) (query.Filter, error) {
 	switch h := h.(type) {
 	case query.HavingAlways:
 		return query.True{}, nil
@@ -32,28 +32,28 @@ func restate(h query.Having) (query.Filter, error) {
 	case query.HavingFilter:
 		return h.Filter, nil
 	case query.HavingAnd:
-		return restateAll[query.And](h)
+		return restateAll[query.And](scope, h)
 	case query.HavingOr:
-		return restateAll[query.Or](h)
+		return restateAll[query.Or](scope, h)
 	case query.HavingNot:
-		f, err := restate(h.HavingSpec)
+		f, err := restate(scope, h.HavingSpec)
 		return query.Not{Field: query.IsTrue{Field: f}}, err
 	case query.HavingDimSelector:
 		return dimSelector(h), nil
 	case query.HavingGreaterThan:
-		return compare(h.Aggregation, h.Value, query.False{}, func(r *query.Range) { r.Lower, r.LowerOpen, r.Upper = r.Upper, true, nil })
+		return compare(scope, h.Aggregation, h.Value, query.False{}, func(r *query.Range) { r.Lower, r.LowerOpen, r.Upper = r.Upper, true, nil })
 	case query.HavingLessThan:
-		return compare(h.Aggregation, h.Value, query.False{}, func(r *query.Range) { r.Lower, r.Upper, r.UpperOpen = nil, r.Lower, true })
+		return compare(scope, h.Aggregation, h.Value, query.False{}, func(r *query.Range) { r.Lower, r.Upper, r.UpperOpen = nil, r.Lower, true })
 	case query.HavingEqualTo:
-		return compare(h.Aggregation, h.Value, query.Null{Column: h.Aggregation}, func(*query.Range) {})
+		return compare(scope, h.Aggregation, h.Value, query.Null{Column: h.Aggregation}, func(*query.Range) {})
 	}
 	return nil, fault.Unsupported("having spec %T", h)
 }
 
-func restateAll[Junction ~[]query.Filter](specs []query.Having) (filters Junction, err error) {
+func restateAll[Junction ~[]query.Filter](scope block.Scope, specs []query.Having) (filters Junction, err error) {
 	filters = make(Junction, len(specs))
 	for i, h := range specs {
-		if filters[i], err = restate(h); err != nil {
+		if filters[i], err = restate(scope, h); err != nil {
 			break
 		}
 	}
@@ -72,7 +72,10 @@ func dimSelector(h query.HavingDimSelector) query.Filter {
 }
 
 // compare makes the range of the numbers equal to constant, for adjust to change.
-func compare(column string, constant any, ifNull query.Filter, adjust func(*query.Range)) (query.Filter, error) {
+func compare(scope block.Scope, column string, constant any, ifNull query.Filter, adjust func(*query.Range)) (query.Filter, error) {
+	if source, err := scope.Column(column); err == nil && source.Kind == block.Bytes {
+		return nil, fault.Invalid("%q is a sketch or other bytes, not a number; finalize it, or compare a post-aggregator that estimates it", column)
+	}
 	v, err := convert.Constant(constant)
 	if err != nil || v.IsNull() {
 		return ifNull, err

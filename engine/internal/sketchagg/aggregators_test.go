@@ -219,6 +219,14 @@ func TestColumnsOfTheWrongKindGetARemedy(t *testing.T) {
 	}
 }
 
+func TestHavingRefusesToCompareASketch(t *testing.T) {
+	_, err := engine.GroupBy(t.Context(), query.MustParse(`{"queryType": "groupBy",
+		"aggregations": [{"type": "thetaSketch", "name": "s", "fieldName": "x", "shouldFinalize": false}],
+		"having": {"type": "greaterThan", "aggregation": "s", "value": 0}}`), column("VARCHAR", "a"))
+	assert.ErrorIs(t, err, query.ErrInvalid)
+	assert.ErrorContains(t, err, `"s" is a sketch`)
+}
+
 func TestACorruptPartialResultIsAnError(t *testing.T) {
 	partial := rowset.NewBuilder(schema.MustParse("s VARBINARY")).AddRow([]byte("no sketch")).MustBuild()
 	_, err := rowset.Collect(engine.Merge(t.Context(), unfinalised(`"thetaSketch"`), func(yield func(*rowset.RowSet, error) bool) {

@@ -1,7 +1,6 @@
 package sketchagg_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -14,17 +13,15 @@ import (
 	"github.com/rowkit/rowkit/engine"
 	"github.com/rowkit/rowkit/engine/sketch"
 	"github.com/rowkit/rowkit/rowset"
+	"github.com/rowkit/rowkit/rowset/gen"
 	"github.com/rowkit/rowkit/schema"
 )
 
 // traffic returns rows in which a few sites have many more users than the rest.
-func traffic(r *rand.Rand, rows int) *rowset.RowSet {
-	b := rowset.NewBuilder(schema.MustParse("site VARCHAR, user VARCHAR, id INT, v INT"))
-	for range rows {
-		id := r.IntN(rows / 3)
-		b.AddRow(fmt.Sprint("site", int(r.ExpFloat64()*2)), fmt.Sprint("user", id), id, r.IntN(9))
-	}
-	return b.MustBuild()
+func traffic(rows int, seed uint64) *rowset.RowSet {
+	return gen.RowSet(schema.MustParse("site VARCHAR, user VARCHAR, id INT, v INT"), rows, seed,
+		gen.Column("site", gen.OneOf("a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"), gen.Skew(2), gen.NullRate(0)),
+		gen.Column("user", gen.Cardinality(rows/3)), gen.Column("id", gen.Cardinality(rows/3)), gen.Column("v", gen.Range(0, 8)))
 }
 
 // Each is small enough to be sampling in the large groups of traffic.
@@ -48,7 +45,7 @@ func cut(r *rand.Rand, rs *rowset.RowSet) (segments []*rowset.RowSet) {
 func TestSketchBytesDependOnlyOnTheRows(t *testing.T) {
 	q := onT(`"dimensions": ["site"], "aggregations": [%s, %s, %s], "context": {"finalize": false}`,
 		smallSketches["tuple"], smallSketches["theta"], smallSketches["hll"])
-	table := traffic(rand.New(rand.NewPCG(1, 1)), 6000)
+	table := traffic(6000, 1)
 	want := answer(t, q, table)
 	for _, c := range []int{1, 2} {
 		largest, err := sketch.Decode[*sketch.Tuple](want.Vector(c).Bytes(0))

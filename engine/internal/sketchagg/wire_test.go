@@ -1,7 +1,6 @@
 package sketchagg_test
 
 import (
-	"math/rand/v2"
 	"net/http/httptest"
 	"testing"
 
@@ -24,7 +23,7 @@ func TestSketchesCrossTheWireUnfinalised(t *testing.T) {
 		t.Cleanup(server.Close)
 		return druidhttp.NewClient(server.Client(), server.URL)
 	}
-	table := traffic(rand.New(rand.NewPCG(5, 5)), 3000)
+	table := traffic(3000, 5)
 	want := answer(t, q, table)
 
 	whole, err := serve(table).GroupBy(t.Context(), q)
