@@ -128,7 +128,7 @@ func classifyInstant(iso string) class {
 		}
 	}
 	c := classDate | precision(nanos)
-	if len(iso) > len(time.DateOnly) {
+	if len(iso) > len(time.DateOnly) || !isDigit(iso[len(iso)-1]) {
 		c |= sawTimeOfDay
 	}
 	// A year short of the limit, so that it holds in either order of day and month.
