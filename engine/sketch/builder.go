@@ -157,7 +157,12 @@ func (b *TupleBuilder) fullCapacity() int { return int(b.k) * 3 / 2 }
 // makeRoom grows to the full capacity, and from then on lowers theta.
 func (b *TupleBuilder) makeRoom() {
 	if full := b.fullCapacity(); cap(b.keys) < full {
-		b.grow(min(2*cap(b.keys), full))
+		const likelyToFill = 512 // from here on, fewer copies are worth the spare room
+		factor := 2
+		if cap(b.keys) >= likelyToFill {
+			factor = 4
+		}
+		b.grow(min(factor*cap(b.keys), full))
 		return
 	}
 	b.theta = b.cutoff()
