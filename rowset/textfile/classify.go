@@ -102,7 +102,7 @@ func (s *shape) classifyString(text string, given order) class {
 		}
 	}
 	byDay, byMonth := respellDate(text, given)
-	if byDay == "" && byMonth == "" && given == 0 && shortYear.MatchString(text) && isDateInSomeOrder(text) {
+	if byDay == "" && byMonth == "" && given == 0 && isUnlikeAVersion(text) && isDateInSomeOrder(text) {
 		return classDate // whose reading will ask for the order
 	}
 	bad := s.badOrders

@@ -156,6 +156,7 @@ func TestCSVErrors(t *testing.T) {
 		{"the same among commas", "id,kg\n1234567,\"1,234\"\n", nil, textfile.ErrAmbiguous, `line 2, column "kg": ambiguous: "1,234" is 1234 with`},
 		{"and with a schema", "kg\n\"1,234\"\n", typed("kg DOUBLE"), textfile.ErrAmbiguous, "textfile.DecimalComma"},
 		{"inferred short year", "d\n3/25/24 17:30\n", nil, textfile.ErrAmbiguous, "year of two digits"},
+		{"with dots", "d\n25.03.24\n", nil, textfile.ErrAmbiguous, "year of two digits"},
 		{"totals", "k,n\na,1\nb,2\nTotal,3\n", nil, textfile.ErrAmbiguous, "line 4: ambiguous: the last row looks like totals"},
 		{"title above numbers", "Sales,,\nland,2023,2024\nNO,1,2\n", nil, textfile.ErrAmbiguous, "textfile.SkipLines"},
 

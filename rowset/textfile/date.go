@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
 	"time"
 )
@@ -81,8 +80,10 @@ func isDateInSomeOrder(text string) bool {
 	return byDay != "" || byMonth != ""
 }
 
-// shortYear leaves out 1.2.10, which is more likely a version.
-var shortYear = regexp.MustCompile(`^(\d\d?/\d\d?/|\d\d[.-]\d\d[.-])\d\d\b`)
+// isUnlikeAVersion tells 1/2/10 and 01.02.10 from 1.2.10, which may be no date.
+func isUnlikeAVersion(date string) bool {
+	return strings.Contains(date, "/") || len(date) >= len("01.02.10") && isDigit(date[1]) && date[2] == date[5]
+}
 
 // respellClock turns a time with AM or PM into one of 24 hours.
 func respellClock(text string) string {
