@@ -4,8 +4,8 @@
 // [Read] and [Write] take any reader or writer, and [Stream], [StreamFile] and
 // [WriteStream] hold one batch at a time.
 //
-// With the option [Schema], a file is read in one pass and whatever does not fit
-// is an [Error]. Without it, a first pass over the whole file gives each column
+// With the option [Schema], the types are as given and whatever does not fit is
+// an [Error]. Without it, a first pass over the whole file gives each column
 // the narrowest type that holds all of its values, and VARCHAR if none does:
 // 64-bit integers stay exact, and 007 stays text. Inferred types are nullable.
 //
